@@ -1,0 +1,1 @@
+"""One module per analysis: frozen inputs, a result, report blocks."""

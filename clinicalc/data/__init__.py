@@ -1,0 +1,1 @@
+"""Files and typed cells into columns."""

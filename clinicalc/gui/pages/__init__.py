@@ -1,0 +1,1 @@
+"""One page per analysis, in a module named like the analysis."""

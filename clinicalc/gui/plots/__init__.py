@@ -1,0 +1,1 @@
+"""Draws figure descriptions, on screen and into files."""

@@ -1,0 +1,33 @@
+"""Remembers slow steps, so that an edit repeats only the work that it changes."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import TypeVar, cast
+
+T = TypeVar("T")
+
+
+class Memo:
+    """Holds what the latest run of an analysis used, and so never grows with the number of edits."""
+
+    def __init__(self) -> None:
+        self._used: dict[Hashable, object] = {}
+        self._earlier: dict[Hashable, object] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, work: Callable[[], T]) -> T:
+        """The result of `work`, which runs only if `key` is new. The key names all that the work depends on."""
+        with self._lock:
+            if key in self._earlier:
+                self._used[key] = self._earlier.pop(key)
+            if key in self._used:
+                return cast(T, self._used[key])
+        value = work()
+        with self._lock:
+            self._used[key] = value
+        return value
+
+    def sweep(self) -> None:
+        """Call after a finished run: forgets whatever that run did not ask for."""
+        with self._lock:
+            self._earlier, self._used = self._used, {}
