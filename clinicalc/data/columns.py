@@ -1,0 +1,359 @@
+"""What a column means: measurements, groups or p-values. Results are read-only, and remembered for a while."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clinicalc.data.dataset import Column, Dataset, fold, listed
+from clinicalc.data.missing import Missing, is_dash
+from clinicalc.data.numbers import Spelling, number_text, other_mark, plain, quoted, read_p, spelling, split_bound
+from clinicalc.data.pages import Floats
+from clinicalc.data.scanning import Scan, scan
+from clinicalc.errors import InputError
+
+Kind = Literal["number", "two groups", "words", "empty"]
+
+_REMEMBERED = 6
+
+# Each pair is (diseased, not diseased).
+_POSITIVE = {
+    *("1", "+", "(+)", "+ve", "yes", "y", "true", "t", "positive", "pos"),
+    *("ja", "oui", "sí", "si", "sì", "sim", "wahr", "vrai", "verdadero", "positiv", "positif", "positivo"),
+    *("양성", "예", "陽性", "阳性", "是"),
+}
+_NEGATIVE = {
+    *("0", "-", "(-)", "-ve", "no", "n", "false", "f", "negative", "neg"),
+    *("nein", "nee", "nej", "non", "não", "falsch", "faux", "falso", "negativ", "négatif", "negativo"),
+    *("음성", "아니오", "아니요", "陰性", "阴性", "否"),
+}
+# Alone, these could as well be an initial, a sex, or the 1 of 1/2.
+_CLEAR_ONLY_IN_PAIRS = {"t", "f"}
+
+
+class StrayWord(InputError):
+    """A word where a number belongs. Declaring `word` missing is one way out."""
+
+    def __init__(self, word: str, column: str, row: int, wanted: str = "a number") -> None:
+        super().__init__(
+            f"Column {quoted(column)} has {quoted(word)} in row {row}, which is not {wanted}. "
+            "Correct it, or treat it as missing."
+        )
+        self.word, self.column, self.row = word, column, row
+
+
+class AmbiguousNumbers(InputError):
+    """Nothing in the data says whether 1,234 is about one or about a thousand. A stated decimal mark settles it."""
+
+    def __init__(self, text: str, column: str, row: int) -> None:
+        found = spelling(split_bound(text)[1].rstrip("% "))
+        self.meanings = {mark: number_text(found.value(mark)) for mark in ".,"} if found else {}
+        super().__init__(
+            f"Column {quoted(column)} has {quoted(text)} in row {row}, which could mean "
+            f"{' or '.join(self.meanings.values())}. Say whether the decimal mark is a point or a comma."
+        )
+        self.text, self.column, self.row = text, column, row
+
+
+class Numeric(NamedTuple):
+    values: Floats  # NaN for missing
+    below: int = 0  # how many are like <0.01
+    above: int = 0
+    limits: Mapping[float, str] = {}
+
+    def spelling(self, value: float) -> str | None:
+        """The text, such as "<0.01", of a value that lies just beyond a laboratory's limit."""
+        return self.limits.get(value)
+
+
+class Categories(NamedTuple):
+    codes: NDArray[np.int32]  # places in `labels`, or -1 for missing
+    labels: tuple[str, ...]
+    numbers: tuple[float, ...] | None  # the levels' values, if every level is a number
+
+
+class Binary(NamedTuple):
+    codes: NDArray[np.int8]  # 1, 0, or -1 for missing
+    positive: str  # "" if nobody has that level
+    negative: str
+
+
+class PValues(NamedTuple):
+    values: Floats  # NaN for blank
+    bounds: NDArray[np.int8]  # -1 for "<", 1 for ">", else 0
+
+
+class _Cells(NamedTuple):
+    """A column with the settings that bear on its meaning: the key under which results are remembered."""
+
+    column: Column
+    missing: tuple[str, ...]
+    decimal: str
+
+
+class _Fault(Exception):
+    """Carries a row's index out of the remembered work, which does not know the source's row numbers."""
+
+    def __init__(self, index: int, ambiguous: bool = False) -> None:
+        self.index, self.ambiguous = int(index), ambiguous
+
+
+def _cells(data: Dataset, name: str) -> _Cells:
+    return _Cells(data.column(name), data.missing, data.decimal)
+
+
+def numeric(data: Dataset, name: str) -> Numeric:
+    cells = _cells(data, name)
+    try:
+        return _numeric(cells)
+    except _Fault as fault:
+        error = AmbiguousNumbers if fault.ambiguous else StrayWord
+        raise error(cells.column.text(fault.index), cells.column.name, data.row_number(fault.index)) from None
+
+
+@lru_cache(_REMEMBERED)
+def _numeric(cells: _Cells) -> Numeric:
+    found, missing = scan(cells.column.pages), Missing(cells.missing)
+    values = found.values
+    # A percent sign is only a unit when every value has it: 12% beside 0.12 needs a person's eye.
+    unit = "% " if np.isnan(values).all() and all("%" in w or w in missing for w in found.words) else " "
+    read: dict[int, tuple[str, Spelling]] = {}
+    for code, word in enumerate(found.words):
+        if word not in missing:
+            bound, digits = split_bound(word)
+            number = spelling(digits.rstrip(unit))
+            if number is None:
+                raise _Fault(_first_row(found, code))
+            read[code] = bound, number
+    marks = found.marks | {number.mark for _, number in read.values() if number.mark and not number.ambiguous}
+
+    def decimal_for(mark: str, row: int) -> str:
+        """The decimal mark by which to read a number like 1,234 that is written with `mark`."""
+        if marks:
+            return mark if mark in marks else other_mark(mark)
+        if cells.decimal in (".", ","):
+            return cells.decimal
+        if mark == "." and not cells.decimal:
+            return mark
+        raise _Fault(row, ambiguous=True)
+
+    for mark in ".,":
+        rows = np.flatnonzero(found.ambiguous == ord(mark))
+        if len(rows) and decimal_for(mark, rows[0]) != mark:
+            values[rows] = np.rint(values[rows] * 1000)
+    word_values, sides, limits = np.full(len(found.words), np.nan), np.zeros(len(found.words), np.int8), {}
+    for code, (bound, number) in read.items():
+        try:
+            value = number.value(decimal_for(number.mark, 0) if number.ambiguous else "")
+        except _Fault:
+            raise _Fault(_first_row(found, code), ambiguous=True) from None
+        if bound:
+            sides[code] = -1 if bound == "<" else 1
+            limit, value = value, math.nextafter(value, math.inf * int(sides[code]))
+            limits[value] = ("≤" if bound == "<" else "≥") if re.search("[=≤≥]", found.words[code]) else bound
+            limits[value] += number_text(limit)
+        word_values[code] = value
+    values[found.word_rows] = word_values[found.word_codes]
+    _blank_declared(values, cells.column, missing)
+    values += 0.0  # no negative zero
+    values.flags.writeable = False
+    side = sides[found.word_codes]
+    return Numeric(values, int((side < 0).sum()), int((side > 0).sum()), limits)
+
+
+def _first_row(found: Scan, code: int) -> int:
+    return int(found.word_rows[(found.word_codes == code).argmax()])
+
+
+def _blank_declared(values: Floats, column: Column, missing: Missing) -> None:
+    codes = missing.codes + [code for code, label in column.value_labels if fold(label) in missing.declared]
+    values[np.isin(values, codes) | np.isinf(values)] = np.nan
+
+
+def categories(data: Dataset, name: str) -> Categories:
+    return _categories(_cells(data, name))
+
+
+@lru_cache(_REMEMBERED)
+def _categories(cells: _Cells) -> Categories:
+    column, missing = cells.column, Missing(cells.missing)
+    found = scan(column.pages)
+    values = found.values
+    # Beside a plus, a dash is a result and not a gap.
+    dash_counts = any(set(plain(word)) <= set("+()") for word in found.words if plain(word))
+    word_values, spellings = np.full(len(found.words), np.nan), dict[str, str]()
+    keys: list[str | None] = [None] * len(found.words)
+    for code, word in enumerate(found.words):
+        if dash_counts and is_dash(word) and fold(word) not in missing.declared:
+            keys[code] = key = "-"
+            spellings.setdefault(key, word.strip())
+        elif word in missing:
+            continue
+        elif number := spelling(word):
+            word_values[code] = float(number.exact)
+        else:
+            keys[code] = key = fold(word)
+            spellings.setdefault(key, " ".join(word.split()))
+    values[found.word_rows] = word_values[found.word_codes]
+    _blank_declared(values, column, missing)
+    if not spellings and found.ambiguous.any():
+        try:
+            values = _numeric(cells).values
+        except _Fault:
+            pass  # as group names, the levels stay apart whichever way they are read
+    codes, numbers = _levels(values)
+    labels = [column.label(number) for number in numbers]
+    places = {key: len(labels) + place for place, key in enumerate(sorted(spellings))}
+    if spellings:
+        word_places = np.array([-1 if key is None else places[key] for key in keys], np.int32)[found.word_codes]
+        codes[found.word_rows] = np.maximum(codes[found.word_rows], word_places)
+    labels += [spellings[key] for key in places]
+    codes.flags.writeable = False
+    in_words = spellings or (column.value_labels and not all(map(spelling, labels)))
+    return Categories(codes, tuple(labels), None if in_words else tuple(numbers))
+
+
+def _levels(values: Floats) -> tuple[NDArray[np.int32], list[float]]:
+    levels = np.unique(values[~np.isnan(values)]) + 0.0
+    codes = np.searchsorted(levels, values).astype(np.int32)
+    codes[codes == len(levels)] = -1
+    return codes, levels.tolist()
+
+
+def _meaning(label: str) -> bool | None:
+    key = "-" if is_dash(label) else fold(plain(label)).rstrip(".")
+    return True if key in _POSITIVE else False if key in _NEGATIVE else None
+
+
+def obvious_positive(labels: Sequence[str]) -> str | None:
+    """The diseased level of an unmistakable pair such as yes/no, or a lone level that is clearly the diseased one."""
+    meanings = [_meaning(label) for label in labels]
+    if meanings in ([True, False], [False, True]) or (meanings == [True] and _clear_alone(labels[0])):
+        return labels[meanings.index(True)]
+    return None
+
+
+def _clear_alone(label: str) -> bool:
+    return _meaning(label) is not None and fold(label) not in _CLEAR_ONLY_IN_PAIRS
+
+
+def binary(data: Dataset, name: str, positive: str = "") -> Binary:
+    """The column as two groups. `positive` names the diseased level, and may be left out for unmistakable pairs."""
+    column = data.column(name)
+    found = categories(data, name)
+    labels, title = found.labels, f"Column {quoted(column.name)}"
+    if not labels:
+        raise InputError(f"{title} is empty.")
+    if len(labels) > 2:
+        rarest = int(np.bincount(found.codes[found.codes >= 0]).argmin())
+        row = data.row_number(int((found.codes == rarest).argmax()))
+        raise TooManyLevels(column.name, labels, labels[rarest], row)
+    if positive.strip():
+        place = _find_level(positive, labels, column)
+        if place is None and not (len(labels) == 1 and _meaning(positive) is not None and _opposed(positive, labels)):
+            raise InputError(f"{title} has no value {quoted(positive)}. It holds {listed(labels)}.")
+    elif obvious := obvious_positive(labels):
+        place = labels.index(obvious)
+    elif len(labels) == 1 and _clear_alone(labels[0]):
+        place = None
+    else:
+        raise UnclearPositive(f"{title} holds {' and '.join(map(quoted, labels))}. Choose which one means positive.")
+    groups = np.array([*(index == place for index in range(len(labels))), -1], np.int8)
+    negative = next((label for index, label in enumerate(labels) if index != place), "")
+    return Binary(groups[found.codes], positive.strip() if place is None else labels[place], negative)
+
+
+class UnclearPositive(InputError):
+    """The user has yet to say which of two levels, such as 1 and 2, is the positive one."""
+
+
+class TooManyLevels(StrayWord):
+    """More than two groups. `word` is the rarest level, which is the likeliest to be a slip."""
+
+    def __init__(self, column: str, labels: Sequence[str], word: str, row: int) -> None:
+        super().__init__(word, column, row)
+        self.args = (
+            f"Column {quoted(column)} should hold two groups, but has {len(labels):,}: {listed(labels, 8)}. "
+            f"The rarest is {quoted(word)}, first in row {row}. Correct the extra ones, or treat them as missing.",
+        )
+
+
+def _opposed(word: str, labels: Sequence[str]) -> bool:
+    return {_meaning(word), _meaning(labels[0])} == {True, False}
+
+
+def _find_level(word: str, labels: Sequence[str], column: Column) -> int | None:
+    """The level that `word` names, by its label or its number."""
+    keys = [fold(plain(label)) for label in labels]
+    number = spelling(word)
+    for name in (word, column.label(float(number.exact)) if number else word):
+        if fold(plain(name)) in keys:
+            return keys.index(fold(plain(name)))
+    return None
+
+
+def p_values(data: Dataset, name: str) -> PValues:
+    cells = _cells(data, name)
+    try:
+        return _p_values(cells)
+    except _Fault as fault:
+        text, row = cells.column.text(fault.index), data.row_number(fault.index)
+        raise StrayWord(text, cells.column.name, row, "a p-value between 0 and 1") from None
+
+
+@lru_cache(2)
+def _p_values(cells: _Cells) -> PValues:
+    found, missing = scan(cells.column.pages), Missing(cells.missing)
+    values, bounds = found.values, np.zeros(len(found.values), np.int8)
+    _blank_declared(values, cells.column, missing)
+    faults = np.flatnonzero((values < 0) | (values > 1))[:1].tolist()
+    read = np.full((len(found.words), 2), (np.nan, 0))
+    for code, word in enumerate(found.words):
+        try:
+            if word not in missing:
+                read[code] = _p_and_side(word)
+        except InputError:
+            faults.append(_first_row(found, code))
+            break
+    if faults:
+        raise _Fault(min(faults))
+    for row in np.flatnonzero(values == 0).tolist():
+        values[row], bounds[row] = _p_and_side(cells.column.text(row))  # 0.000 is a bound
+    values[found.word_rows], bounds[found.word_rows] = read[found.word_codes].T
+    values.flags.writeable = bounds.flags.writeable = False
+    return PValues(values, bounds)
+
+
+@lru_cache(16)
+def _p_and_side(text: str) -> tuple[float, int]:
+    value, bound = read_p(text)
+    return value, {"<": -1, "": 0, ">": 1}[bound]
+
+
+def kind_of(data: Dataset, name: str) -> Kind:
+    """What the column mostly holds, judged quickly from a sample. A few stray words leave it a number."""
+    return _kind(data.column(name), data.missing)
+
+
+@lru_cache(1024)
+def _kind(column: Column, declared: tuple[str, ...]) -> Kind:
+    missing = Missing(declared)
+    page = next((page for page in column.pages if page.numbers or page.text.strip(b"\0")), None)
+    found = scan([page] if page else [])
+    words = found.words[:200]
+    counts = np.bincount(found.word_codes)[: len(words)].tolist()
+    _blank_declared(found.values, column, missing)
+    plain_numbers = found.values[~np.isnan(found.values)]
+    plus = any(plain(word) == "+" for word in words)
+    kept = {w: n for w, n in zip(words, counts, strict=True) if w not in missing or (plus and is_dash(w))}
+    levels = len(np.unique(plain_numbers)) + len({fold(word) for word in kept})
+    if levels == 0:
+        return "empty"
+    if levels == 2:
+        return "two groups"
+    numbers = len(plain_numbers) + sum(n for w, n in kept.items() if spelling(split_bound(w)[1].rstrip("% ")))
+    return "number" if 2 * numbers > len(plain_numbers) + sum(kept.values()) else "words"

@@ -1,0 +1,205 @@
+"""A table of patients' data. It never changes: an edit gives a new table that shares what it did not touch."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Final
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import ArrayLike, NDArray
+
+from clinicalc.data.limits import check_shape
+from clinicalc.data.numbers import number_text, quoted, spelling
+from clinicalc.data.pages import PAGE_ROWS, Page, cell_at, number_pages, pages_of, selected, written
+from clinicalc.errors import InputError
+
+
+def fold(text: str) -> str:
+    """What is left of a name or word when letter case and spacing are ignored."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def listed(words: Sequence[str], most: int = 30) -> str:
+    shown = ", ".join(map(quoted, words[:most]))
+    return shown if len(words) <= most else f"{shown} and {len(words) - most:,} more"
+
+
+def find_name(name: str, names: Sequence[str], what: str = "column") -> int:
+    """Where `name` stands among `names`. An exact match comes before one that ignores case and spacing."""
+    if name in names:
+        return names.index(name)
+    wanted = fold(name).replace(" ", "")
+    alike = [index for index, other in enumerate(names) if fold(other).replace(" ", "") == wanted]
+    if len(alike) == 1:
+        return alike[0]
+    raise InputError(f"There is no {what} named {quoted(name)}. The {what}s are: {listed(names, 200) or 'none'}.")
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """`name`, with a number added if it is taken."""
+    taken = set(taken)
+    return next(new for n in range(1, len(taken) + 2) if (new := f"{name} ({n})" if n > 1 else name) not in taken)
+
+
+class Column(msgspec.Struct, frozen=True, eq=False):
+    name: str
+    pages: tuple[Page, ...]
+    typed: bool = False  # made by hand, and so always saved with the study
+    value_labels: tuple[tuple[float, str], ...] = ()  # what the stored codes stand for, in code order
+
+    @staticmethod
+    def of_texts(name: str, texts: Sequence[str]) -> "Column":
+        return Column(name, pages_of(texts), typed=True)
+
+    @staticmethod
+    def of_numbers(name: str, values: ArrayLike) -> "Column":
+        """NaN is an empty cell."""
+        return Column(name, number_pages(np.asarray(values, np.float64)), typed=True)
+
+    @staticmethod
+    def of_labels(name: str, codes: ArrayLike, labels: Sequence[str]) -> "Column":
+        """Each code is a place in `labels`, or -1 for an empty cell. The labels keep their order."""
+        spellings = [found for label in labels if (found := spelling(label))]
+        values = [float(found.exact) for found in spellings]
+        if len(set(values)) < len(labels):
+            values = [float(code) for code in range(1, len(labels) + 1)]
+        pages = number_pages(np.array([*values, np.nan])[np.asarray(codes, np.intp)])
+        return Column(name, pages, typed=True, value_labels=tuple(sorted(zip(values, labels, strict=True))))
+
+    @property
+    def rows(self) -> int:
+        return (len(self.pages) - 1) * PAGE_ROWS + self.pages[-1].rows if self.pages else 0
+
+    def text(self, row: int) -> str:
+        cell = cell_at(self.pages, int(row))
+        return cell.strip() if isinstance(cell, str) else self.label(cell)
+
+    def label(self, number: float) -> str:
+        """How a stored number is shown."""
+        return next((label for code, label in self.value_labels if code == number), None) or number_text(number)
+
+
+class Dataset:
+    """Equal only to itself, so it serves as a cache key at any size."""
+
+    __slots__ = ("__weakref__", "columns", "decimal", "missing", "name", "names", "rows", "source_rows")
+
+    def __init__(
+        self,
+        name: str,
+        columns: Iterable[Column] = (),
+        *,
+        missing: Iterable[str] = (),
+        decimal: str = "",
+        source_rows: NDArray[np.int32] | None = None,
+    ) -> None:
+        self.name: Final = name
+        self.columns: Final = tuple(columns)
+        self.names: Final = tuple(column.name for column in self.columns)
+        self.rows: Final = self.columns[0].rows if self.columns else 0
+        self.missing: Final = tuple(missing)
+        # Settles numbers such as 1,234 in a column that does not settle them itself; "" if unknown.
+        self.decimal: Final = decimal
+        self.source_rows: Final = np.empty(0, np.int32) if source_rows is None else source_rows[: self.rows]
+
+    @staticmethod
+    def typed(name: str, columns: Mapping[str, Sequence[str]]) -> "Dataset":
+        rows = max(map(len, columns.values()), default=0)
+        padded = {title: [*cells, *[""] * (rows - len(cells))] for title, cells in columns.items()}
+        return Dataset(name, (Column.of_texts(title, cells) for title, cells in padded.items()))
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {self.rows} rows and {len(self.columns)} columns>"
+
+    def column(self, name: str) -> Column:
+        return self.columns[find_name(name, self.names)]
+
+    def row_number(self, index: int) -> int:
+        """The row's number in its source file. Rows added since then count on from the last."""
+        known = len(self.source_rows)
+        if index < known:
+            return int(self.source_rows[index])
+        return int((self.source_rows[-1] if known else 0) + index - known + 1)
+
+    def with_cells(self, row: int, column_index: int, block: Sequence[Sequence[str]]) -> "Dataset":
+        """With `block` written from that cell on, and rows and typed columns added as needed."""
+        width = max(map(len, block), default=0)
+        if not width:
+            return self
+        rows = max(self.rows, row + len(block))
+        check_shape(rows, max(len(self.columns), column_index + width))
+        columns = list(self.columns)
+        while len(columns) < column_index + width:
+            name = unused_name(f"Column {len(columns) + 1}", (column.name for column in columns))
+            columns.append(Column(name, (), typed=True))
+        for index, column in enumerate(columns):
+            at = index - column_index
+            if 0 <= at < width:
+                codes = {fold(label): code for code, label in column.value_labels}
+                texts = [line[at] if at < len(line) else "" for line in block]
+                cells = [codes.get(fold(text), text) for text in texts] if codes else texts
+                columns[index] = replace(column, pages=written(column.pages, row, cells, rows))
+        return self._with(_grown(columns, rows))
+
+    def with_column(self, column: Column) -> "Dataset":
+        """With `column` in place of the one of its name, or else added at the end."""
+        columns = {other.name: other for other in (*self.columns, column)}
+        return self._with(_grown(columns.values(), max(self.rows, column.rows)))
+
+    def with_missing(self, words: Iterable[str]) -> "Dataset":
+        """With `words` declared missing, besides those that already are."""
+        return self.declaring((*self.missing, *words))
+
+    def declaring(self, missing: Iterable[str]) -> "Dataset":
+        """With just these words declared missing."""
+        words = dict.fromkeys(word.strip() for word in missing if word.strip())
+        return Dataset(self.name, self.columns, missing=words, decimal=self.decimal, source_rows=self.source_rows)
+
+    def with_decimal(self, mark: str) -> "Dataset":
+        return Dataset(self.name, self.columns, missing=self.missing, decimal=mark, source_rows=self.source_rows)
+
+    def with_name(self, name: str) -> "Dataset":
+        return Dataset(name, self.columns, missing=self.missing, decimal=self.decimal, source_rows=self.source_rows)
+
+    def renamed(self, column_index: int, name: str) -> "Dataset":
+        name = " ".join(name.split())
+        if not name:
+            raise InputError("A column needs a name.")
+        if any(fold(name) == fold(other) for index, other in enumerate(self.names) if index != column_index):
+            raise InputError(f"There is already a column named {quoted(name)}.")
+        columns = list(self.columns)
+        columns[column_index] = replace(columns[column_index], name=name)
+        return self._with(columns)
+
+    def without_rows(self, indices: Iterable[int]) -> "Dataset":
+        keep = np.ones(self.rows, bool)
+        keep[np.fromiter(indices, np.intp)] = False
+        return Dataset(
+            self.name,
+            (replace(column, pages=selected(column.pages, keep)) for column in self.columns),
+            missing=self.missing,
+            decimal=self.decimal,
+            source_rows=self.source_rows[keep[: len(self.source_rows)]],
+        )
+
+    def without_columns(self, indices: Iterable[int]) -> "Dataset":
+        gone = set(indices)
+        return self._with(column for index, column in enumerate(self.columns) if index not in gone)
+
+    def only(self, names: Iterable[str]) -> "Dataset":
+        """With the named columns, found as `column` finds them, and all typed ones. Unknown names are passed over."""
+        wanted = set()
+        for name in names:
+            try:
+                wanted.add(self.column(name))
+            except InputError:
+                continue
+        return self._with(column for column in self.columns if column.typed or column in wanted)
+
+    def _with(self, columns: Iterable[Column]) -> "Dataset":
+        return Dataset(self.name, columns, missing=self.missing, decimal=self.decimal, source_rows=self.source_rows)
+
+
+def _grown(columns: Iterable[Column], rows: int) -> list[Column]:
+    return [c if c.rows == rows else replace(c, pages=written(c.pages, 0, (), rows)) for c in columns]
