@@ -1,5 +1,6 @@
 """An estimate with its interval, and the choice of interval methods."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Literal
@@ -17,6 +18,15 @@ class Estimate(Struct, frozen=True):
     upper: float | None = None
     method: str = ""  # the key of the interval's method in report/methods
     note: str = ""  # a sentence for a footnote
+
+    def through(self, transform: Callable[[float], float], method: str = "") -> "Estimate":
+        """This estimate and its limits after a monotone transform."""
+        if self.value is None:
+            return self
+        if self.lower is None or self.upper is None:
+            return Estimate(transform(self.value))
+        lower, upper = sorted((transform(self.lower), transform(self.upper)))
+        return Estimate(transform(self.value), lower, upper, method or self.method, self.note)
 
 
 def not_estimable(reason: str) -> Estimate:

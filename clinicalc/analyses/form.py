@@ -1,0 +1,52 @@
+"""Reads several typed entries, and reports all that is wrong with them at once."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from clinicalc.data.numbers import read_percent
+from clinicalc.errors import Incomplete, InputError
+
+T = TypeVar("T")
+
+
+class Problems(InputError):
+    """Faults by field. Fields are paths into the inputs, such as "tp" or "populations.0.prevalence"."""
+
+    def __init__(self, by_field: dict[str, InputError]) -> None:
+        super().__init__("\n".join(dict.fromkeys(str(problem) for problem in by_field.values())))
+        self.by_field = by_field
+
+
+def problems_of(error: InputError) -> dict[str, InputError]:
+    return error.by_field if isinstance(error, Problems) else {error.field: error}
+
+
+class Form:
+    def __init__(self, if_blank: str = "") -> None:
+        """`if_blank` says what to enter, in place of one message for each empty field."""
+        self.problems: dict[str, InputError] = {}
+        self._if_blank = if_blank
+
+    def read(self, field: str, label: str, text: str, reader: Callable[[str], T], fallback: T) -> T:
+        """The entry's value. If it is blank or wrong, `fallback` stands in until `finish` raises."""
+        try:
+            return reader(text)
+        except Incomplete:
+            self.problems[field] = Incomplete(self._if_blank or f"{label}: enter a value.", field)
+        except InputError as error:
+            self.problems[field] = InputError(f"{label}: {error}", field)
+        return fallback
+
+    def finish(self) -> None:
+        if self.problems:
+            raise Problems(self.problems)
+
+
+def read_inner_percent(text: str) -> float:
+    """A percentage that can be neither 0% nor 100%, such as a prevalence."""
+    share = read_percent(text)
+    if not 0 < share < 1:
+        raise InputError(f"“{text.strip()}” must lie above 0% and below 100%.")
+    if share < 1e-8:
+        raise InputError(f"“{text.strip()}” is too small: the lowest is 0.000001%.")
+    return share

@@ -1,0 +1,90 @@
+"""The pieces of a report. Every string in them is plain text, never markup."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, overload
+
+from msgspec import Struct
+
+from clinicalc.report.figures import Figure
+from clinicalc.report.methods import Method
+
+
+class Cell(Struct, frozen=True):
+    """Made by `Style` for numbers, and as `Cell(text)` for words."""
+
+    text: str
+    value: float | None = None  # unrounded, so that a spreadsheet gets a number
+    places: int = 0
+    form: Literal["plain", "percent", "scientific"] = "plain"
+    limits: "tuple[Cell, Cell] | None" = None
+    note: str = ""  # becomes a footnote
+
+
+class Heading(Struct, frozen=True):
+    title: str
+    numeric: bool = True
+    interval: str = ""  # such as "95% CI", for a column whose cells have limits
+    inline: bool = False  # limits in brackets after the estimate, for wide tables
+
+
+class Row(Struct, frozen=True):
+    cells: tuple[Cell, ...]
+    strong: bool = False
+    rare: bool = False  # on screen, behind "More"
+    hint: str = ""  # shown on hover and F1
+
+
+class LazyRows(Sequence[Row]):
+    """Rows made on demand, for tables of any length. Their cells carry no footnotes."""
+
+    def __init__(self, length: int, make: Callable[[int], Row]) -> None:
+        self._length, self._make = length, make
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | list[Row]:
+        chosen = range(self._length)[index]
+        return self._make(chosen) if isinstance(chosen, int) else [self._make(i) for i in chosen]
+
+
+class Table(Struct, frozen=True):
+    key: str
+    title: str  # short, for a card or a sheet's tab
+    headings: tuple[Heading, ...]
+    rows: Sequence[Row]
+    caption: str = ""  # a full line for reports; the title serves if it is empty
+    notes: tuple[str, ...] = ()
+
+
+class Text(Struct, frozen=True):
+    key: str
+    title: str
+    paragraphs: tuple[str, ...]
+
+
+Block = Table | Text | Figure
+
+
+class Section(Struct, frozen=True):
+    """All that one analysis reports, in the order of the report.
+
+    Every analysis has the blocks "inputs" (a Table), "results" (a Text that can go into a paper) and "plain".
+    """
+
+    title: str
+    blocks: tuple[Block, ...]
+    methods: tuple[Method, ...]
+
+    def find(self, key: str) -> Block | None:
+        return next((block for block in self.blocks if block.key == key), None)
+
+
+def facts_table(key: str, title: str, facts: Sequence[tuple[str, str | Cell]], caption: str = "") -> Table:
+    """A two-column list, such as an analysis's inputs."""
+    rows = [Row((Cell(name), Cell(fact) if isinstance(fact, str) else fact)) for name, fact in facts]
+    return Table(key, title, (Heading("Item", numeric=False), Heading("Value", numeric=False)), rows, caption)

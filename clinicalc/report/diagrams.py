@@ -1,0 +1,76 @@
+"""Figures that several analyses share: the forest plot and the flow of participants."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from clinicalc.report.figures import Axis, Box, Colour, Figure, Line, Mark, Points
+from clinicalc.report.style import Style
+from clinicalc.stats.accuracy import Counts
+from clinicalc.stats.estimate import Estimate
+
+
+def forest_rows(labels: Sequence[str]) -> Axis:
+    """The vertical axis of a forest plot, with the first label on top."""
+    return Axis(0.4 - len(labels), 0.6, ticks=tuple((-row, label) for row, label in enumerate(labels)))
+
+
+def forest_marks(estimates: Sequence[Estimate], colour: Colour = "blue", shift: float = 0) -> list[Mark]:
+    """One point and interval per row of `forest_rows`. `shift` moves them right, into a second panel."""
+    rows = [(-row, estimate) for row, estimate in enumerate(estimates)]
+    spans = [(y, e.lower + shift, e.upper + shift) for y, e in rows if e.lower is not None and e.upper is not None]
+    points = [(e.value + shift, y) for y, e in rows if e.value is not None]
+    return [
+        Line(
+            [x for _, lower, upper in spans for x in (lower, upper, math.nan)],
+            [y for row, _, _ in spans for y in (row, row, math.nan)],
+            colour,
+        ),
+        Points([x for x, _ in points], [y for _, y in points], colour, size=9, shape="square"),
+    ]
+
+
+class Flow(Struct, frozen=True):
+    """What is known of the participants' way to a 2×2 table."""
+
+    counts: Counts
+    present: str  # what the reference standard's two findings are called
+    absent: str
+    exclusions: tuple[tuple[str, int], ...] = ()  # each reason with its count
+    indeterminate: tuple[int, int] = (0, 0)  # with and without the condition
+
+
+def flow_figure(flow: Flow, subject: str, style: Style) -> Figure:
+    """The STARD 2015 diagram, from the participants through exclusions to the four cells."""
+    counts = flow.counts
+    arms = [("Test positive", counts.tp, counts.fp), ("Test negative", counts.fn, counts.tn)]
+    if any(flow.indeterminate):
+        arms.append(("Test indeterminate", *flow.indeterminate))
+    tested = sum(present + absent for _, present, absent in arms)
+    exclusions = [(reason, count) for reason, count in flow.exclusions if count]
+
+    def box(x: float, y: float, width: float, name: str, count: int) -> Box:
+        return Box(x, y, width, 0.64, f"{name}\nn = {style.people(count)}")
+
+    boxes = [box(0.5, 2, 0.44, "Had the test and the reference standard", tested)]
+    paths: list[list[tuple[float, float]]] = []
+    if exclusions:
+        boxes.append(box(0.5, 4, 0.44, "Participants", tested + sum(count for _, count in exclusions)))
+        reasons = "\n".join(f"{reason}: n = {style.people(count)}" for reason, count in exclusions)
+        boxes.append(Box(0.79, 3, 0.4, 1.0, f"Excluded\n{reasons}"))
+        paths += [[(0.5, 4), (0.5, 2)], [(0.5, 3), (0.79, 3)]]
+    width = 1 / len(arms)
+    for index, (name, present, absent) in enumerate(arms):
+        x = (index + 0.5) * width
+        boxes.append(box(x, 1, width * 0.7, name, present + absent))
+        paths.append([(0.5, 2), (0.5, 1.5), (x, 1.5), (x, 1)])
+        for side, finding, count in ((-1, flow.present, present), (1, flow.absent, absent)):
+            leaf = x + side * width / 4
+            boxes.append(box(leaf, 0, width * 0.46, finding, count))
+            paths.append([(x, 1), (x, 0.5), (leaf, 0.5), (leaf, 0)])
+    corners = [corner for path in paths for corner in (*path, (math.nan, math.nan))]
+    links = Line([x for x, _ in corners], [y for _, y in corners], "muted", width=1)
+    top = 4.4 if exclusions else 2.4
+    caption = f"Flow of participants for {subject}, after STARD 2015."
+    return Figure("flow", "Flow", caption, Axis(0, 1), Axis(-0.4, top), (links, *boxes), shape=(top + 0.4) * 0.15)

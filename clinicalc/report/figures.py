@@ -1,0 +1,121 @@
+"""Describes a figure. `gui/plots` draws it, on screen and into files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Values = Sequence[float] | NDArray[np.float64]
+
+Colour = Literal["blue", "orange", "green", "purple", "gold", "teal", "pink", "ink", "muted", "faint"]
+Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
+
+# Series differ in dash as well, since colour never carries meaning alone.
+_COLOURS: tuple[Colour, ...] = ("blue", "orange", "green", "purple", "gold", "teal", "pink")
+_DASHES: tuple[Dash, ...] = ("solid", "dashed", "dash-dot", "dotted")
+
+
+def series_look(index: int) -> tuple[Colour, Dash]:
+    return _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
+
+
+class Axis(Struct, frozen=True):
+    """Always linear: for a logarithmic axis, pass logarithms and name the ticks."""
+
+    low: float
+    high: float
+    label: str = ""
+    ticks: tuple[tuple[float, str], ...] = ()  # with neither ticks nor label, the axis is hidden
+    grid: bool = False
+
+
+# Marks compare by identity, so that one which an analysis remembers is not drawn again.
+class Line(Struct, frozen=True, eq=False):
+    """A NaN lifts the pen. Thin a line to about a thousand points first."""
+
+    x: Values
+    y: Values
+    colour: Colour = "blue"
+    dash: Dash = "solid"
+    width: float = 2
+    legend: str = ""
+
+
+class Band(Struct, frozen=True, eq=False):
+    """A translucent area between two lines."""
+
+    x: Values
+    lower: Values
+    upper: Values
+    colour: Colour = "blue"
+    legend: str = ""
+
+
+class Points(Struct, frozen=True, eq=False):
+    """Thin them to about two thousand first."""
+
+    x: Values
+    y: Values
+    colour: Colour = "blue"
+    size: float = 7
+    shape: Literal["circle", "square", "triangle", "diamond"] = "circle"
+    hollow: bool = False
+    legend: str = ""
+
+
+class Label(Struct, frozen=True):
+    """Text beside a point. It is moved if it would leave the plot or cover an earlier label."""
+
+    x: float
+    y: float
+    text: str
+    colour: Colour = "ink"
+    side: Literal["left", "right", "above", "below", "above-left", "below-right", "centre"] = "right"
+    strong: bool = False
+    pill: bool = False  # light text on a dark, rounded background
+    screen_only: bool = False  # such as "drag me"
+
+
+class Box(Struct, frozen=True):
+    """A framed, wrapped text of a flow diagram, placed by its centre."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    text: str
+
+
+class Group(Struct, frozen=True):
+    count: int
+    legend: str
+    colour: Colour
+    shape: Literal["circle", "square"] = "circle"
+    hollow: bool = False
+
+
+class Crowd(Struct, frozen=True):
+    """An icon array that fills the plot, with one icon per person."""
+
+    groups: tuple[Group, ...]
+
+
+Mark = Line | Band | Points | Label | Box | Crowd
+
+
+class Figure(Struct, frozen=True):
+    key: str
+    title: str
+    caption: str
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    legend: Literal["below", "bottom-right", "bottom-left", "top-right", "top-left"] = "below"
+    square: bool = False  # the plot keeps equal sides
+    shape: float = 0.62  # height over width in a report

@@ -1,0 +1,163 @@
+"""The one place where a number becomes text."""
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+from clinicalc.report.blocks import Cell, Heading
+from clinicalc.stats.estimate import Estimate
+
+DecimalMark = Literal[".", ","]
+NOT_ESTIMABLE = "–"
+_MOST_PLACES = 12
+
+
+class Style(Struct, frozen=True):
+    """Formats numbers. Rounding never shows a value as 0, 1 or 100% unless it is exactly that.
+
+    `decimals` counts the places of a percentage; other kinds of number follow it with as many digits.
+    """
+
+    decimals: int = 1
+    mark: DecimalMark = "."
+    confidence: float = 0.95
+
+    def percent(self, share: float) -> Cell:
+        text, places = _rounded(share * 100, self.decimals, edge=100)
+        return Cell(self._marked(text) + "%", share, places, "percent")
+
+    def index(self, value: float) -> Cell:
+        """A value that lies within ±1, such as an AUC or kappa."""
+        return self.fixed(value, self.decimals + 2, edge=1)
+
+    def number(self, value: float) -> Cell:
+        """A ratio or a measurement, with as many digits as its size calls for."""
+        size = abs(value)
+        if size and (size < 1e-6 or 1e12 <= size < math.inf):
+            return self._scientific(value)
+        extra = 0 if size >= 10 else 1 if size >= 1 else 2 if size >= 0.01 or not size else 1 - _exponent(size) - 1
+        return self.fixed(value, self.decimals + extra)
+
+    def fixed(self, value: float, places: int, edge: float = 0) -> Cell:
+        if math.isinf(value):
+            return Cell("∞" if value > 0 else "−∞")
+        text, places = _rounded(value, places, edge)
+        return Cell(self._marked(text), value, places)
+
+    def exact(self, value: float) -> Cell:
+        """A value as it was typed or observed, such as a cut-off."""
+        if math.isinf(value):
+            return self.fixed(value, 0)
+        text = format(Decimal(f"{value + 0.0:.15g}"), "f")
+        return Cell(self._marked(text), value, len(text.partition(".")[2]))
+
+    def exact_percent(self, share: float) -> Cell:
+        """A percentage as it was typed, such as a prevalence."""
+        cell = self.exact(float(f"{share * 100:.12g}"))
+        return Cell(cell.text + "%", share, cell.places, "percent")
+
+    def count(self, count: int) -> Cell:
+        # Not grouped: a spreadsheet in another language would read "1,098" as a fraction.
+        return Cell(self._marked(str(count)), count)
+
+    def p(self, p: float, bound: str = "", alpha: float = 0.05) -> Cell:
+        """A p-value, with enough digits to stay on its own side of `alpha`. `bound` is "<" or ">" if it is one."""
+        if p == 0:
+            return Cell("<" + self._scientific(1e-300).text)  # it fell below what a float can hold
+        if p < 1e-4:
+            cell = self._scientific(p)
+        else:
+            places = max(3, self.decimals + 2, 1 - _exponent(p) if p < 0.001 else 0)
+            while places < _MOST_PLACES and (float(_rounded(p, places)[0]) <= alpha) != (float(f"{p:.12g}") <= alpha):
+                places += 1
+            cell = self.fixed(p, places, edge=1)
+        return Cell(bound + cell.text) if bound else cell
+
+    def p_phrase(self, p: float) -> str:
+        text = self.p(p).text
+        return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+
+    def estimate(self, estimate: Estimate, kind: Callable[[float], Cell]) -> Cell:
+        """An estimate with its limits, where `kind` is one of the methods above."""
+        if estimate.value is None:
+            return Cell(NOT_ESTIMABLE, note=estimate.note)
+        cell, limits = kind(estimate.value), None
+        if estimate.lower is not None and estimate.upper is not None:
+            limits = self._apart(kind(estimate.lower), kind(estimate.upper))
+            if limits[0].places > cell.places == kind(estimate.lower).places and cell.form == limits[0].form:
+                cell = self._with_places(cell, min(limit.places for limit in limits))
+        return Cell(cell.text, cell.value, cell.places, cell.form, limits, estimate.note)
+
+    def phrase(self, estimate: Estimate, kind: Callable[[float], Cell]) -> str:
+        """An estimate for a sentence: "90.0% (95% CI 82.6 to 94.5)"."""
+        if estimate.value is None:
+            return "not estimable"
+        cell = self.estimate(estimate, kind)
+        return f"{cell.text} ({self.interval_label} {interval_text(cell)})" if cell.limits else cell.text
+
+    def people(self, count: int) -> str:
+        """A count for a sentence, in groups of three digits."""
+        return f"{count:,}".replace(",", "," if self.mark == "." else "\N{NO-BREAK SPACE}")
+
+    def counted(self, count: int, one: str, many: str = "") -> str:
+        """ "1 row" or "1,200 rows"."""
+        return f"{self.people(count)} {one if count == 1 else many or one + 's'}"
+
+    @property
+    def interval_label(self) -> str:
+        return f"{self.exact_percent(self.confidence).text} CI"
+
+    def heading(self, title: str = "Estimate", inline: bool = False) -> Heading:
+        """The heading of a column of estimates with intervals."""
+        return Heading(title, interval=self.interval_label, inline=inline)
+
+    def _marked(self, text: str) -> str:
+        return text.replace(".", self.mark).replace("-", "−")
+
+    def _scientific(self, value: float) -> Cell:
+        places = max(self.decimals, 1)
+        digits, _, power = f"{value:.{places}e}".partition("e")
+        return Cell(f"{self._marked(digits)}E{int(power):+03d}", value, places, "scientific")
+
+    def _with_places(self, cell: Cell, places: int) -> Cell:
+        if cell.value is None or cell.form == "scientific":
+            return cell
+        if cell.form == "percent":
+            return Style(places, self.mark).percent(cell.value)
+        return self.fixed(cell.value, places)
+
+    def _apart(self, lower: Cell, upper: Cell) -> tuple[Cell, Cell]:
+        """Adds digits until a narrow interval no longer looks like one of zero width."""
+        places = lower.places
+        while lower.text == upper.text and lower.value != upper.value and places < _MOST_PLACES:
+            places += 1
+            lower, upper = self._with_places(lower, places), self._with_places(upper, places)
+        return lower, upper
+
+
+def interval_text(cell: Cell) -> str:
+    return " to ".join(limit.text.removesuffix("%") for limit in cell.limits) if cell.limits else ""
+
+
+def listed(items: Sequence[str]) -> str:
+    """ "a, b and c"."""
+    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)
+
+
+def _exponent(size: float) -> int:
+    return math.floor(math.log10(size))
+
+
+def _rounded(value: float, places: int, edge: float = 0) -> tuple[str, int]:
+    """Rounds halves up, as people and spreadsheets do, with more places if it would land on 0 or ±`edge`."""
+    exact = Decimal(f"{value + 0.0:.14g}")
+    if abs(value) >= 1e14:
+        return format(exact, "f"), 0
+    while True:
+        shown = exact.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+        if shown == exact or abs(shown) not in (0, edge) or places >= _MOST_PLACES:
+            return format(shown if shown else abs(shown), "f"), places
+        places += 1

@@ -1,0 +1,56 @@
+"""What a test's results mean at a given prevalence."""
+
+import math
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from clinicalc.stats.accuracy import Counts, f_score
+from clinicalc.stats.estimate import Estimate
+
+
+class AtPrevalence(Struct, frozen=True):
+    prevalence: float
+    ppv: Estimate
+    npv: Estimate
+    accuracy: Estimate
+    f1: Estimate
+    expected: Counts | None  # whole people, who add up to `crowd_size(prevalence)`
+
+
+def after_result(prevalence: float, ratio: float) -> float:
+    """Bayes' rule: the chance of the condition after a result with this likelihood ratio."""
+    return 1.0 if math.isinf(ratio) else prevalence * ratio / (prevalence * ratio + 1 - prevalence)
+
+
+def at_prevalence(measures: Mapping[str, Estimate], prevalence: float) -> AtPrevalence:
+    """Predictive values take their limits from the likelihood ratios. The prevalence lies strictly within 0 to 1."""
+    ppv = measures["lr_positive"].through(lambda ratio: after_result(prevalence, ratio), "bayes")
+    npv = measures["lr_negative"].through(lambda ratio: 1 - after_result(prevalence, ratio), "bayes")
+    sensitivity, specificity = measures["sensitivity"].value, measures["specificity"].value
+    if sensitivity is None or specificity is None:
+        return AtPrevalence(prevalence, ppv, npv, ppv, ppv, None)  # none exists, all for the same reason
+    tp, tn = prevalence * sensitivity, (1 - prevalence) * specificity
+    f1 = f_score(tp, (1 - prevalence) * (1 - specificity), prevalence * (1 - sensitivity))
+    expected = expected_counts(sensitivity, specificity, prevalence)
+    return AtPrevalence(prevalence, ppv, npv, Estimate(tp + tn), f1, expected)
+
+
+def crowd_size(prevalence: float) -> int:
+    """1,000 people, or more when the condition is too rare to show among so few."""
+    size = 1000 if prevalence >= 0.01 else 10_000 if prevalence > 0.001 else 100_000
+    while size * prevalence < 1 - 1e-9:
+        size *= 10
+    return size
+
+
+def expected_counts(sensitivity: float, specificity: float, prevalence: float) -> Counts:
+    """Rounds the groups first and splits them afterwards, so that every total adds up."""
+    size = crowd_size(prevalence)
+    cases = _whole(size * prevalence)
+    tp, tn = _whole(cases * sensitivity), _whole((size - cases) * specificity)
+    return Counts(tp=tp, fp=size - cases - tn, fn=cases - tp, tn=tn)
+
+
+def _whole(people: float) -> int:
+    return math.floor(people + 0.5 + 1e-9)
