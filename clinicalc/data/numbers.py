@@ -22,7 +22,7 @@ _PLAIN_FORMS = str.maketrans(
     }
 )
 _SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×xX*.⋅] ?|(?<![\d.,]))10 ?(?:\^|\*\*|(?=-\d))\(?([-+]?\d+)\)?")
+_POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×xX*⋅] ?|(?<![\d.,]))10 ?(?:\^|\*\*|(?=-\d))\(?([-+]?\d+)\)?")
 _NUMBER = re.compile(r"([-+]?) ?([\d.,][\d.,' ]*)([eE][-+]?\d{1,4})?")
 _GROUPED = re.compile(r"(?!0)\d{1,3}([.,' ])(?:\d{2}\1)*\d{3}(?:\1\d{3})*")  # pairs as in India's 1,00,000
 _BOUND = re.compile(r"([<>])=? ?(.*)")
