@@ -1,0 +1,137 @@
+"""A report as one self-contained web page, and a table as the HTML that Word and Excel take from the clipboard."""
+
+from base64 import b64encode
+from html import escape
+from typing import BinaryIO
+
+from clinicalc.export.formats import Pictures
+from clinicalc.export.sheets import defused, is_number
+from clinicalc.progress import Progress, unwatched
+from clinicalc.report.document import (
+    SOFTWARE,
+    Document,
+    Grid,
+    Headline,
+    NumberedFigure,
+    NumberedTable,
+    Paragraph,
+    Reference,
+)
+from clinicalc.report.layout import Printed
+
+_STYLE = """
+:root { color-scheme: only light }
+body { font: 11pt/1.45 Arial, "Liberation Sans", "Malgun Gothic", sans-serif; color: #000; background: #fff;
+  max-width: 50em; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }
+h1 { font-size: 18pt } h2 { font-size: 14pt; margin: 1.6em 0 .4em } h3 { font-size: 11pt; margin: 1.2em 0 .3em }
+h1, h2, h3, caption { break-after: avoid }
+p { margin: 0 0 .6em }
+.table { margin: 1.4em 0; overflow-x: auto }
+table { border-collapse: collapse; width: 100%; font-size: 9.5pt; font-variant-numeric: tabular-nums }
+caption, figcaption { text-align: left; font-size: 10pt; padding: .4em 0 }
+thead { border-top: 1.5px solid; border-bottom: 1px solid } tbody { border-bottom: 1.5px solid }
+th, td { padding: .2em .6em; text-align: left; vertical-align: top } th { vertical-align: bottom }
+.right { text-align: right } td.right { white-space: nowrap }
+sup { line-height: 0 }
+.note { font-size: 8.5pt; margin: .3em 0 0; break-before: avoid }
+.reference { font-size: 10pt; padding-left: 2em; text-indent: -2em; margin-bottom: .25em }
+figure { margin: 1.4em 0 } img { display: block; margin: auto; max-width: 100%; height: auto }
+tr, figure, .short { break-inside: avoid }
+@media print { body { font-size: 10pt; max-width: none; margin: 0; padding: 0 } .table { overflow: visible }
+  table { font-size: 8.5pt } td.right { white-space: normal } }
+"""
+_FONT = "font-family:Arial,sans-serif;font-size:{}pt"
+# Excel reads this as the format Text, and so makes neither a date nor a formula of the cell.
+_AS_TEXT = r"mso-number-format:'\@'"
+
+
+def write(document: Document, file: BinaryIO, pictures: Pictures | None, progress: Progress) -> None:
+    page = f"@page {{ size: {document.paper}; margin: 2cm; @bottom-center {{ content: counter(page) }} }}"
+    parts = [
+        '<!DOCTYPE html>\n<html lang="en-GB">\n<head>\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta name="generator" content="{SOFTWARE}">',
+        f"<title>{escape(document.title)}</title>\n<style>{_STYLE}{page}\n</style>\n</head>\n<body>",
+    ]
+    for item, _ in document.walk(progress):
+        match item:
+            case Headline(text, level):
+                parts.append(f"<h{level + 1}>{escape(text)}</h{level + 1}>")
+            case Paragraph(text, lead):
+                parts.append(f"<p>{_bold(lead)}{escape(text)}</p>")
+            case Reference(number, text):
+                parts.append(f'<p class="reference">{number}. {escape(text)}</p>')
+            case NumberedTable():
+                parts.append(_table(item))
+            case NumberedFigure() if pictures:
+                parts.append(_figure(item, pictures))
+    file.write("\n".join([*parts, "</body>\n</html>\n"]).encode())
+
+
+def _bold(lead: str) -> str:
+    return f"<b>{escape(lead)}</b> " if lead else ""
+
+
+def _caption(item: NumberedTable | NumberedFigure) -> str:
+    return _bold(item.label and f"{item.label}.") + escape(item.caption)
+
+
+def _marked(cell: Printed) -> str:
+    return escape(cell.text) + (f"<sup>{cell.mark}</sup>" if cell.mark else "")
+
+
+def _notes(grid: Grid) -> list[str]:
+    return [(f"<sup>{mark}</sup> " if mark else "") + escape(note) for mark, note in grid.footnotes]
+
+
+def _table(item: NumberedTable) -> str:
+    grid = item.for_pages()
+    sides = [' class="right"' if title.right else "" for title in grid.titles]
+    head = "".join(f'<th scope="col"{side}>{escape(t.text)}</th>' for t, side in zip(grid.titles, sides, strict=True))
+    rows = ("".join(f"<td{s}>{_marked(cell)}</td>" for cell, s in zip(row, sides, strict=True)) for row in grid.rows())
+    return "\n".join(
+        [
+            f'<div class="table{" short" if len(grid) <= 25 else ""}"><table>',
+            f"<caption>{_caption(item)}</caption>\n<thead><tr>{head}</tr></thead>\n<tbody>",
+            *(f"<tr>{row}</tr>" for row in rows),
+            "</tbody></table>",
+            *(f'<p class="note">{note}</p>' for note in _notes(grid)),
+            "</div>",
+        ]
+    )
+
+
+def _figure(item: NumberedFigure, pictures: Pictures) -> str:
+    width, height = pictures.size(item.figure)
+    source = f"data:image/svg+xml;base64,{b64encode(pictures.svg(item.figure)).decode()}"
+    image = f'<img width="{width:.0f}" height="{height:.0f}" alt="{escape(item.caption)}" src="{source}">'
+    return f"<figure>{image}<figcaption>{_caption(item)}</figcaption></figure>"
+
+
+def pasted_table(caption: str, grid: Grid, progress: Progress = unwatched) -> str:
+    """Word and Excel heed only styles that stand on each cell."""
+
+    def cell(tag: str, content: str, right: bool, extra: str) -> str:
+        side = "right" if right else "left"
+        return f'<{tag} style="{_FONT.format(9)};padding:1.5pt 5pt;text-align:{side};{extra}">{content}</{tag}>'
+
+    def paragraph(content: str, size: int) -> str:
+        return f'<p style="{_FONT.format(size)};margin:3pt 0;{_AS_TEXT}">{content}</p>'
+
+    rules = "border-top:1pt solid black;border-bottom:.5pt solid black"
+    head = "".join(cell("th", escape(title.text), title.right, f"{rules};{_AS_TEXT}") for title in grid.titles)
+    rows = []
+    for number, row in enumerate(grid.rows(progress), 1):
+        rule = "border-bottom:1pt solid black;" if number == len(grid) else ""
+        cells = (
+            cell("td", escape(printed.text.replace("−", "-")), title.right, rule)
+            if is_number(printed) and not printed.mark
+            else cell("td", _marked(printed), title.right, rule + _AS_TEXT)
+            for printed, title in zip(row, grid.titles, strict=True)
+        )
+        rows.append(f"<tr>{''.join(cells)}</tr>")
+    return (
+        f'<html><head><meta charset="utf-8"></head><body>{paragraph(escape(defused(caption)), 10)}'
+        f'<table style="border-collapse:collapse"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
+        f"{''.join(paragraph(note, 8) for note in _notes(grid))}</body></html>"
+    )

@@ -1,0 +1,1 @@
+"""Copying, saving and printing."""

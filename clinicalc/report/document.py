@@ -1,0 +1,180 @@
+"""Puts sections together as one document: the flat list of numbered items that every writer walks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from clinicalc import __version__
+from clinicalc.progress import Progress, part_of, unwatched
+from clinicalc.report.blocks import Block, Section, Table, Text
+from clinicalc.report.figures import Figure
+from clinicalc.report.layout import Layout, Printed, Title
+from clinicalc.report.methods import Method
+from clinicalc.report.style import DecimalMark, listed
+
+Paper = Literal["A4", "Letter"]
+
+LONGEST_TABLE = 500  # rows; a document shows only the start of a longer one
+START_OF_TABLE = 100
+SOFTWARE = f"clinicalc {__version__}"
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+
+
+def clean(text: str) -> str:
+    """One line that every format can hold: line breaks and control characters become a space."""
+    return text if text.isprintable() else _CONTROLS.sub(" ", text).strip()
+
+
+class Grid:
+    """A table's layout with clean text, as writers walk it."""
+
+    def __init__(self, table: Table, *, split_limits: bool = False) -> None:
+        self._layout = Layout(table, split_limits=split_limits)
+        self.titles = [Title(clean(title.text), title.right) for title in self._layout.titles]
+        self.footnotes = [(mark, clean(note)) for mark, note in self._layout.footnotes]
+
+    def __len__(self) -> int:
+        return len(self._layout)
+
+    def rows(self, progress: Progress = unwatched) -> Iterator[list[Printed]]:
+        length = len(self)
+        for index in range(length):
+            if index % 100 == 0:
+                progress(index / length)
+            row = self._layout.row(index)
+            yield [cell if cell.text.isprintable() else replace(cell, text=clean(cell.text)) for cell in row]
+
+
+class Headline(Struct, frozen=True):
+    text: str
+    level: Literal[0, 1, 2]  # 0 is the document's title
+
+
+class Paragraph(Struct, frozen=True):
+    text: str
+    lead: str = ""  # its first words, in bold
+
+
+class Reference(Struct, frozen=True):
+    number: int
+    text: str
+
+
+class NumberedTable(Struct, frozen=True):
+    label: str  # "Table 2", or empty in an excerpt
+    caption: str
+    table: Table
+
+    def for_pages(self, longest: int = LONGEST_TABLE, start: int = START_OF_TABLE) -> Grid:
+        """The table for a document: past `longest` rows, its first `start` rows and a note."""
+        table = self.table
+        if len(table.rows) <= longest:
+            return Grid(table)
+        note = (
+            f"Only the first {start} of {len(table.rows)} rows are shown. "
+            "Save the table as an Excel workbook (XLSX) or as CSV to have all of them."
+        )
+        return Grid(replace(table, rows=table.rows[:start], notes=(*table.notes, note)))
+
+    def for_sheets(self) -> Grid:
+        """The whole table, with each limit in a column of its own."""
+        return Grid(self.table, split_limits=True)
+
+
+class NumberedFigure(Struct, frozen=True):
+    label: str
+    caption: str
+    figure: Figure
+
+
+Item = Headline | Paragraph | Reference | NumberedTable | NumberedFigure
+
+
+def full_caption(item: NumberedTable | NumberedFigure) -> str:
+    return f"{item.label}. {item.caption}" if item.label else item.caption
+
+
+class Document(Struct, frozen=True):
+    title: str
+    items: tuple[Item, ...]
+    paper: Paper = "A4"
+    mark: DecimalMark = "."  # decides what separates the columns of a CSV file
+
+    def walk(self, progress: Progress = unwatched, *, whole_tables: bool = False) -> Iterator[tuple[Item, Progress]]:
+        """Each item, with the progress of its own share of the work."""
+
+        def effort(item: Item) -> int:
+            if isinstance(item, NumberedTable):
+                return 1 + (len(item.table.rows) if whole_tables else min(len(item.table.rows), LONGEST_TABLE))
+            return 200 if isinstance(item, NumberedFigure) else 1
+
+        done, total = 0, sum(map(effort, self.items))
+        for item in self.items:
+            progress(done / total)
+            yield item, part_of(progress, done / total, (done + effort(item)) / total)
+            done += effort(item)
+
+
+def compose(title: str, sections: Sequence[Section], paper: Paper, mark: DecimalMark = ".") -> Document:
+    """A whole report. A lone section that bears the report's title does not repeat it."""
+    title = clean(title)
+    items: list[Item] = [Headline(title, 0)]
+    tables, figures = count(1), count(1)
+    headed = [clean(section.title) for section in sections] != [title]
+    for section in sections:
+        if headed:
+            items.append(Headline(clean(section.title), 1))
+        for block in section.blocks:
+            if isinstance(block, Text):
+                items += _prose(block, 2 if headed else 1)
+            else:
+                label = f"Table {next(tables)}" if isinstance(block, Table) else f"Figure {next(figures)}"
+                items.append(_captioned(block, label))
+    return Document(title, (*items, *_methods(sections)), paper, mark)
+
+
+def excerpt(block: Block, paper: Paper, mark: DecimalMark = ".") -> Document:
+    """One block with no number, to be placed in the user's own paper."""
+    items = _prose(block, 1) if isinstance(block, Text) else [_captioned(block, "")]
+    return Document(clean(block.title), tuple(items), paper, mark)
+
+
+def _prose(text: Text, level: Literal[1, 2]) -> list[Item]:
+    paragraphs = [Paragraph(clean(paragraph)) for paragraph in text.paragraphs if paragraph]
+    return [Headline(clean(text.title), level), *paragraphs] if paragraphs else []
+
+
+def _captioned(block: Table | Figure, label: str) -> Item:
+    caption = clean(block.caption or block.title)
+    return NumberedTable(label, caption, block) if isinstance(block, Table) else NumberedFigure(label, caption, block)
+
+
+def _methods(sections: Sequence[Section]) -> list[Item]:
+    """Each method once. Those that serve only some of the analyses stand under the names of these."""
+    sections = [section for section in sections if section.methods]
+    groups: dict[tuple[str, ...], list[Method]] = {(): []}
+    for method in dict.fromkeys(method for section in sections for method in section.methods):
+        users = tuple(section.title for section in sections if method in section.methods)
+        groups.setdefault(users if len(users) < len(sections) else (), []).append(method)
+    numbers: dict[str, int] = {}
+    items: list[Item] = [Headline("Methods", 1)]
+    for users, methods in groups.items():
+        sentences = [_citing(method, numbers) for method in methods]
+        if users:
+            items.append(Paragraph(clean(" ".join(sentences)), clean(listed(users)) + "."))
+        else:
+            items.append(Paragraph(clean(" ".join([*sentences, f"Calculations were made with {SOFTWARE}."]))))
+    if numbers:
+        items += [Headline("References", 1), *(Reference(number, clean(text)) for text, number in numbers.items())]
+    return items
+
+
+def _citing(method: Method, numbers: dict[str, int]) -> str:
+    """The method's sentences with the numbers of its references, which count up in order of first mention."""
+    cited = sorted({numbers.setdefault(reference, len(numbers) + 1) for reference in method.references})
+    return f"{method.text.removesuffix('.')}\N{NO-BREAK SPACE}[{', '.join(map(str, cited))}]." if cited else method.text

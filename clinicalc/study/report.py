@@ -1,0 +1,88 @@
+"""A study, or some of its parts, as one report."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from clinicalc.analyses.base import Settings
+from clinicalc.errors import InputError
+from clinicalc.progress import Progress, part_of, unwatched
+from clinicalc.report.blocks import Cell, Heading, Row, Section, Table
+from clinicalc.report.diagrams import forest_marks, forest_rows
+from clinicalc.report.document import Document, compose
+from clinicalc.report.figures import Axis, Figure
+from clinicalc.report.methods import methods_of
+from clinicalc.stats.accuracy import Counts, fractions
+from clinicalc.stats.estimate import Estimate
+from clinicalc.stats.proportions import proportion
+from clinicalc.study.evaluate import Evaluator
+from clinicalc.study.model import Study
+
+# One block of one analysis: the entry's id and the block's key.
+Part = tuple[int, str]
+
+_SECOND_PANEL = 1.2  # where specificity's 0% lies on the forest plot's axis
+
+
+def study_document(
+    study: Study,
+    evaluator: Evaluator,
+    title: str,
+    chosen: Collection[int] | None = None,
+    progress: Progress = unwatched,
+    left_out: Collection[Part] = (),
+) -> Document:
+    """The analyses with the `chosen` ids, or all. Raises InputError unless each of them has its whole result."""
+    entries = [entry for entry in study.entries if chosen is None or entry.id in chosen]
+    if not entries:
+        raise InputError("There is no analysis to report.")
+    sections, tables, faults = [], [], []
+    for index, entry in enumerate(entries):
+        progress(index / len(entries))
+        outcome = evaluator.outcome(study, entry, part_of(progress, index / len(entries), (index + 1) / len(entries)))
+        try:
+            section = outcome.whole()
+        except InputError as error:
+            faults.append(f"“{entry.name}” cannot be reported yet. {error}")
+            continue
+        blocks = tuple(block for block in section.blocks if (entry.id, block.key) not in left_out)
+        sections.append(replace(section, title=entry.name, blocks=blocks))
+        if outcome.result and (counts := outcome.result.two_by_two()):
+            tables.append((entry.name, counts))
+    if faults:
+        raise InputError("\n".join(faults))
+    if len(tables) > 1:
+        sections.append(_summary(tables, study.settings))
+    return compose(title, sections, study.settings.paper, study.settings.decimal_mark)
+
+
+def _summary(tables: Sequence[tuple[str, Counts]], settings: Settings) -> Section:
+    style = settings.style
+
+    def rates(measure: str) -> list[Estimate]:
+        found = (fractions(counts)[measure] for _, counts in tables)
+        return [proportion(hits, total, settings.intervals, reason) for hits, total, reason in found]
+
+    sensitivities, specificities = rates("sensitivity"), rates("specificity")
+    rows = [
+        Row((Cell(name), *map(style.count, (c.tp, c.fp, c.fn, c.tn)), *(style.estimate(e, style.percent) for e in two)))
+        for (name, c), *two in zip(tables, sensitivities, specificities, strict=True)
+    ]
+    headings = (
+        Heading("Analysis", numeric=False),
+        *map(Heading, ("TP", "FP", "FN", "TN")),
+        *(style.heading(measure, inline=True) for measure in ("Sensitivity", "Specificity")),
+    )
+    key = "CI, confidence interval; FN, false negatives; FP, false positives; TN, true negatives; TP, true positives."
+    table = Table("summary", "Summary", headings, rows, "Sensitivity and specificity in each 2×2 table.", (key,))
+    ticks = tuple((start + step / 4, f"{step * 25}%") for start in (0, _SECOND_PANEL) for step in range(5))
+    figure = Figure(
+        "forest",
+        "Forest plot",
+        f"Sensitivity (left) and specificity (right) in each 2×2 table, with {style.interval_label}.",
+        Axis(0, _SECOND_PANEL + 1, "Sensitivity and specificity", ticks, grid=True),
+        forest_rows([name for name, _ in tables]),
+        (*forest_marks(sensitivities), *forest_marks(specificities, "orange", _SECOND_PANEL)),
+        shape=min(0.2 + 0.045 * len(tables), 1.25),
+    )
+    return Section("Summary of the 2×2 tables", (table, figure), methods_of([*sensitivities, *specificities]))
