@@ -5,7 +5,7 @@ import math
 from clinicalc.stats.estimate import Estimate, Intervals, not_estimable
 
 
-def proportion(hits: int, total: int, intervals: Intervals, if_empty: str = "") -> Estimate:
+def proportion(hits: float, total: float, intervals: Intervals, if_empty: str = "") -> Estimate:
     """Wilson (1927) or Clopper and Pearson (1934). `if_empty` is the reason to give when `total` is 0."""
     if not total:
         return not_estimable(if_empty)
