@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from msgspec import Struct, field
 
@@ -56,6 +56,10 @@ class Inputs(Struct, frozen=True, kw_only=True):
     def columns_used(self) -> tuple[str, ...]:
         """The only imported columns that are saved."""
         return ()
+
+    def restored_over(self, current: Self) -> Self:
+        """These inputs as undo or redo brings them back, keeping any record in `current` that must not be erased."""
+        return self
 
 
 class Result(ABC):

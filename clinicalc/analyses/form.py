@@ -50,3 +50,10 @@ def read_inner_percent(text: str) -> float:
     if share < 1e-8:
         raise InputError(f"“{text.strip()}” is too small: the lowest is 0.000001%.")
     return share
+
+
+def read_confidence(text: str) -> float:
+    level = read_percent(text)
+    if not 0.5 <= level <= 0.999999:
+        raise InputError(f"“{text.strip()}” must lie between 50% and 99.9999%. Type it in percent, such as 95.")
+    return level

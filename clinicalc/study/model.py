@@ -5,7 +5,11 @@ from msgspec.structs import replace
 
 from clinicalc.analyses.base import Inputs, Settings
 from clinicalc.analyses.registry import analysis
-from clinicalc.data.dataset import Dataset
+from clinicalc.data.dataset import Dataset, unused_name
+from clinicalc.errors import InputError
+
+SUFFIX = ".clinicalc"
+MOST_ANALYSES = 500
 
 
 class Entry(Struct, frozen=True):
@@ -32,10 +36,9 @@ class Study(Struct, frozen=True):
 
     def adding(self, kind: str, inputs: Inputs | None = None, name: str = "", at: int | None = None) -> "Study":
         """With one more analysis, whose id is this study's `next_id`."""
-        wanted = name or analysis(kind).title
-        taken = {entry.name for entry in self.entries}
-        names = (f"{wanted} ({number})" if number > 1 else wanted for number in range(1, len(taken) + 2))
-        free = next(name for name in names if name not in taken)
+        if len(self.entries) >= MOST_ANALYSES:
+            raise InputError(f"A study holds at most {MOST_ANALYSES} analyses. Start another study for more.")
+        free = unused_name(name or analysis(kind).title, (entry.name for entry in self.entries))
         entries = list(self.entries)
         entry = Entry(self.next_id, free, kind, inputs or analysis(kind).inputs())
         entries.insert(len(entries) if at is None else at, entry)

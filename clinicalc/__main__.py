@@ -1,0 +1,5 @@
+import sys
+
+from clinicalc.cli.main import main
+
+sys.exit(main())

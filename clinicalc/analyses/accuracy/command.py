@@ -1,0 +1,71 @@
+"""The options of `clinicalc accuracy`. The ROC command shares those of the scenario."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from clinicalc.analyses.accuracy.result import CELLS, AccuracyInputs
+from clinicalc.analyses.accuracy.scenario import DESIGNS, Population, Scenario
+from clinicalc.analyses.base import Loader
+from clinicalc.errors import InputError
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+
+def add_scenario_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--condition", default="", metavar="NAME", help="the condition's name, for the text")
+    parser.add_argument("--design", choices=list(DESIGNS), default="cohort", help="how the sample was drawn")
+    parser.add_argument(
+        "--prevalence",
+        action="append",
+        default=[],
+        metavar="[NAME=]PERCENT",
+        help="a prevalence for predictive values, such as 0.1%% or Clinic=20%%; may be repeated",
+    )
+    parser.add_argument("--beta", default="2", help="the weight of sensitivity in the F-beta score (default 2)")
+
+
+def scenario_from(options: Namespace, test: str = "") -> Scenario:
+    populations = tuple(Population(*text.rpartition("=")[::2]) for text in options.prevalence)
+    if populations and options.design == "agreement":
+        raise InputError("A comparison with an imperfect test has no predictive values; leave out --prevalence.")
+    return Scenario(
+        test=test,
+        condition=options.condition,
+        design=options.design,
+        populations=populations or (Population(),),
+        beta=options.beta,
+    )
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    for cell, label in zip(CELLS, Scenario().cell_labels, strict=True):
+        parser.add_argument(f"--{cell}", default="", metavar="COUNT", help=f"{label.lower()}s")
+    parser.add_argument(
+        "--indeterminate", nargs=2, metavar=("WITH", "WITHOUT"), help="such results with and without the condition"
+    )
+    for rate in ("sensitivity", "specificity"):
+        parser.add_argument(f"--{rate}", default="", metavar="PERCENT", help="from a leaflet, in place of counts")
+    parser.add_argument("--test", default="", metavar="NAME", help="the test's name, for the text")
+    add_scenario_arguments(parser)
+
+
+def from_arguments(options: Namespace, load: Loader) -> AccuracyInputs:
+    counts = {cell: getattr(options, cell) for cell in CELLS}
+    rates = [options.sensitivity, options.specificity]
+    if not (all(rates) and not any(counts.values()) and not options.indeterminate) and (
+        any(rates) or not all(counts.values())
+    ):
+        raise InputError("Give either all of --tp, --fp, --fn and --tn, or both --sensitivity and --specificity.")
+    present, absent = options.indeterminate or ("", "")
+    return AccuracyInputs(
+        source="rates" if all(rates) else "counts",
+        **counts,
+        indeterminate=bool(options.indeterminate),
+        indeterminate_present=present,
+        indeterminate_absent=absent,
+        sensitivity=options.sensitivity,
+        specificity=options.specificity,
+        scenario=scenario_from(options, options.test),
+    )

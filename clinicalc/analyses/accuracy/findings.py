@@ -1,0 +1,90 @@
+"""The numbers of one 2×2 table, limited to what its design can tell."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from clinicalc.analyses.accuracy.measures import AGREEMENT_KEYS, AGREEMENT_MEASURES, MEASURES, Measure
+from clinicalc.analyses.accuracy.scenario import SAMPLE, Place, Scenario, read_beta, read_places
+from clinicalc.analyses.base import Settings
+from clinicalc.analyses.form import Form
+from clinicalc.report.style import Style
+from clinicalc.stats import accuracy
+from clinicalc.stats.accuracy import Counts
+from clinicalc.stats.estimate import Estimate, not_estimable
+from clinicalc.stats.prevalence import AtPrevalence, at_prevalence
+
+CASE_CONTROL = "In a case–control sample the investigator sets the share of cases, so measures that depend on it"
+_COMPARATOR_REASONS = {
+    accuracy.NO_CASES: "The comparator has no positive results.",
+    accuracy.NO_CONTROLS: "The comparator has no negative results.",
+}
+
+
+class Findings(Struct, frozen=True):
+    scenario: Scenario
+    style: Style
+    counts: Counts | None  # None for a leaflet's rates
+    estimates: Mapping[str, Estimate]
+    places: tuple[tuple[Place, AtPrevalence], ...]
+    beta: float | None = None
+
+    @property
+    def measures(self) -> dict[str, Measure]:
+        """Those to report, in order."""
+        names = AGREEMENT_MEASURES if self.scenario.design == "agreement" else MEASURES
+        return {key: measure for key, measure in names.items() if key in self.estimates}
+
+    @property
+    def pictured(self) -> tuple[tuple[Place, AtPrevalence], ...]:
+        """The populations that figures show: those entered, or else a cohort's own."""
+        own = self.estimates["prevalence"].value if "prevalence" in self.estimates else None
+        if self.places or not own or own == 1:
+            return self.places
+        return ((Place(SAMPLE, "This sample", own), at_prevalence(self.estimates, own)),)
+
+    def prevalence_text(self, place: Place) -> str:
+        return (self.style.percent if place.index == SAMPLE else self.style.exact_percent)(place.prevalence).text
+
+    def phrase(self, key: str) -> str:
+        return self.style.phrase(self.estimates[key], MEASURES[key].shown_by(self.style))
+
+    def values(self) -> dict[str, Any]:
+        counts = asdict(self.counts) if self.counts else {}
+        if self.scenario.design == "agreement":
+            return {**counts, **{AGREEMENT_KEYS[key]: estimate for key, estimate in self.estimates.items()}}
+        withheld = {
+            key: not_estimable(f"{CASE_CONTROL} do not apply.") for key, m in MEASURES.items() if m.needs_cohort
+        }
+        return {
+            **counts,
+            **(withheld if self.scenario.design == "case-control" else {}),
+            **self.estimates,
+            "at_prevalence": [{"name": place.name, **asdict(found)} for place, found in self.places],
+        }
+
+
+def of_counts(counts: Counts, scenario: Scenario, settings: Settings, form: Form) -> Findings:
+    """Faults in the scenario's entries go to `form`, and leave the other findings standing."""
+    beta = read_beta(scenario, form) if scenario.design == "cohort" else None
+    found = accuracy.measures(counts, settings.intervals, beta or 1)
+    if beta is None:
+        del found["f_beta"]
+    if scenario.design == "agreement":
+        found = {key: found[key] for key in AGREEMENT_KEYS}
+        found = {key: replace(e, note=_COMPARATOR_REASONS.get(e.note, e.note)) for key, e in found.items()}
+    elif scenario.design == "case-control":
+        found = {key: estimate for key, estimate in found.items() if not MEASURES[key].needs_cohort}
+    return Findings(scenario, settings.style, counts, found, _places(found, scenario, form), beta)
+
+
+def of_rates(sensitivity: float, specificity: float, scenario: Scenario, settings: Settings, form: Form) -> Findings:
+    scenario = replace(scenario, design="cohort")  # a design describes a table, and there is none
+    found = accuracy.measures_from_rates(sensitivity, specificity)
+    return Findings(scenario, settings.style, None, found, _places(found, scenario, form))
+
+
+def _places(found: Mapping[str, Estimate], scenario: Scenario, form: Form) -> tuple[tuple[Place, AtPrevalence], ...]:
+    return tuple((place, at_prevalence(found, place.prevalence)) for place in read_places(scenario, form))

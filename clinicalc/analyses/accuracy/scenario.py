@@ -1,0 +1,94 @@
+"""What a 2×2 table is about and where the test will be used. The ROC analysis asks the same of its cut-off."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from clinicalc.analyses.form import Form, read_inner_percent
+from clinicalc.data.numbers import read_number
+from clinicalc.errors import InputError
+
+Design = Literal["cohort", "case-control", "agreement"]
+DESIGNS: dict[Design, str] = {
+    "cohort": "Cohort",
+    "case-control": "Case–control sample",
+    "agreement": "Comparison with an imperfect test",
+}
+MOST_POPULATIONS = 6
+
+
+class Population(Struct, frozen=True):
+    name: str = ""
+    prevalence: str = ""  # in percent
+
+
+class Scenario(Struct, frozen=True, kw_only=True):
+    test: str = ""
+    condition: str = ""  # for the "agreement" design, the other test
+    design: Design = "cohort"
+    populations: tuple[Population, ...] = (Population(),)
+    beta: str = "2"
+
+    @property
+    def the_test(self) -> str:
+        return self.test.strip() or "the test"
+
+    @property
+    def subject(self) -> str:
+        """The test at the start of a sentence. A user's own spelling, such as "pH", stays as it is."""
+        return self.test.strip() or "The test"
+
+    @property
+    def the_condition(self) -> str:
+        return self.condition.strip() or ("the comparator" if self.design == "agreement" else "the disease")
+
+    @property
+    def row_labels(self) -> tuple[str, str, str]:
+        test = self.test.strip() or "Test"
+        return f"{test} positive", f"{test} negative", "Indeterminate"
+
+    @property
+    def column_labels(self) -> tuple[str, str]:
+        name = self.condition.strip()
+        if self.design == "agreement":
+            return f"{name or 'Comparator'} positive", f"{name or 'Comparator'} negative"
+        return name or "Disease", f"No {name or 'disease'}"
+
+    @property
+    def cell_labels(self) -> tuple[str, str, str, str]:
+        if self.design == "agreement":
+            return "Both positive", "Test only", "Comparator only", "Both negative"
+        return "True positive", "False positive", "False negative", "True negative"
+
+
+class Place(Struct, frozen=True):
+    """A population whose prevalence has been read."""
+
+    index: int  # in Scenario.populations; SAMPLE stands for the study's own sample
+    name: str
+    prevalence: float
+
+
+SAMPLE = -1
+
+
+def read_places(scenario: Scenario, form: Form, path: str = "scenario") -> list[Place]:
+    """The populations that have a usable prevalence. Faults go to `form`; a blank one is no fault."""
+    if len(scenario.populations) > MOST_POPULATIONS:
+        raise InputError(f"At most {MOST_POPULATIONS} prevalences fit side by side.")
+    places = []
+    for index, population in enumerate(() if scenario.design == "agreement" else scenario.populations):
+        if population.prevalence.strip():
+            field = f"{path}.populations.{index}.prevalence"
+            if prevalence := form.read(field, "Prevalence", population.prevalence, read_inner_percent, 0.0):
+                places.append(Place(index, population.name.strip() or f"Population {index + 1}", prevalence))
+    return places
+
+
+def read_beta(scenario: Scenario, form: Form, path: str = "scenario") -> float | None:
+    def read(text: str) -> float | None:
+        if not 0.01 <= (beta := read_number(text)) <= 100:
+            raise InputError(f"“{text.strip()}” must lie between 0.01 and 100.")
+        return beta
+
+    return form.read(f"{path}.beta", "Beta", scenario.beta, read, None) if scenario.beta.strip() else None

@@ -1,0 +1,96 @@
+"""The options that commands share. Each analysis adds its own."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from clinicalc import __version__
+from clinicalc.analyses.base import Settings
+from clinicalc.analyses.form import Form, read_confidence
+from clinicalc.analyses.registry import KINDS, analysis
+from clinicalc.data.dataset import Dataset
+from clinicalc.errors import InputError
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    parser = ArgumentParser(
+        prog="clinicalc",
+        description="How good is a diagnostic test? With no command, or just a study's path, the window opens.",
+    )
+    parser.add_argument("--version", action="version", version=f"clinicalc {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    # Describing a command imports its analysis, so only the help describes them all.
+    wanted = [name for name in (*KINDS, "report") if name == arguments[0]] or (*KINDS, "report")
+    for name in wanted:
+        summary = "Export a saved study" if name == "report" else analysis(name).summary
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == "report":
+            command.add_argument("study", type=Path, metavar="STUDY", help="a .clinicalc file")
+        else:
+            if analysis(name).file != "none":
+                _add_file(command, optional=analysis(name).file == "optional")
+            analysis(name).add_arguments(command)
+            command.add_argument("--title", default="", help="the analysis's name in reports")
+        _add_output(command)
+    return parser.parse_args(arguments)
+
+
+def _add_file(command: ArgumentParser, optional: bool) -> None:
+    group = command.add_argument_group("reading the file (all worked out unless given)")
+    group.add_argument("file", type=Path, nargs="?" if optional else None, metavar="FILE", help="a table of data")
+    group.add_argument("--sheet", help="a workbook's sheet")
+    group.add_argument("--header-row", type=int, metavar="ROW", help="the row with the column names; 0 for none")
+    group.add_argument("--separator", help="what stands between cells: a character, or the word tab")
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the file's decimal mark")
+    group.add_argument("--encoding", help="such as cp1252")
+    group.add_argument("--missing", action="append", default=[], metavar="WORD", help="means missing; may be repeated")
+
+
+def _add_output(command: ArgumentParser) -> None:
+    group = command.add_argument_group("methods and output")
+    group.add_argument("--methods", choices=["score", "classic"], help="the interval methods (default score)")
+    group.add_argument("--confidence", metavar="PERCENT", help="the confidence level (default 95%%)")
+    group.add_argument("--decimals", type=int, choices=range(5), help="decimal places of a percentage (default 1)")
+    group.add_argument("--decimal-mark", choices=[".", ","], metavar="MARK", help="a point (default) or a comma")
+    group.add_argument("--paper", choices=["A4", "Letter"], help="the page size (default A4)")
+    group.add_argument("--json", action="store_true", help="print the values, unrounded")
+    group.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="write .docx, .pdf, .xlsx, .html, .csv or .txt, a figure as .png or .svg, or a .clinicalc study",
+    )
+    group.add_argument("--figure", metavar="NAME", help="write just this figure, as .png, .svg or .pdf")
+
+
+def settings_from(options: Namespace, settings: Settings) -> Settings:
+    """`settings`, changed by the options that were given."""
+    given = {name: getattr(options, name) for name in ("methods", "decimals", "decimal_mark", "paper")}
+    if options.confidence is not None:
+        form = Form()
+        given["confidence"] = form.read("confidence", "Confidence level", options.confidence, read_confidence, 0.0)
+        form.finish()
+    return replace(settings, **{name: value for name, value in given.items() if value is not None})
+
+
+def load(options: Namespace, only: Collection[str] | None) -> Dataset:
+    from clinicalc.data.reading import ReadOptions, read_file
+
+    if options.file is None:
+        raise InputError("Name the file that holds these columns.")
+    how = ReadOptions(
+        sheet=options.sheet,
+        header_row=options.header_row,
+        separator="\t" if options.separator in ("tab", "\\t") else options.separator,
+        decimal=options.decimal,
+        encoding=options.encoding,
+        missing=tuple(options.missing),
+    )
+    reading = read_file(options.file, how, only=only)
+    for warning in reading.warnings:
+        print(f"clinicalc: note: {warning}", file=sys.stderr)
+    return reading.dataset

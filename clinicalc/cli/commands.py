@@ -1,0 +1,58 @@
+"""Runs a command: from arguments to a study, and from the study to its output."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from clinicalc.analyses.base import Context, Result
+from clinicalc.analyses.form import Problems
+from clinicalc.analyses.registry import analysis
+from clinicalc.cli.arguments import load, parse, settings_from
+from clinicalc.cli.values import as_json
+from clinicalc.errors import InputError
+from clinicalc.study.evaluate import Evaluator
+from clinicalc.study.model import Study
+
+
+def run_command(arguments: Sequence[str]) -> None:
+    options = parse(arguments)
+    if options.figure and not options.output:
+        raise InputError("--figure needs -o with a .png, .svg or .pdf file.")
+    study = _study(options)
+    study = replace(study, settings=settings_from(options, study.settings))
+    evaluator = Evaluator()
+    if options.output or not options.json:
+        from clinicalc.cli.output import write_output
+
+        write_output(study, evaluator, options)
+    if options.json:
+        sys.stdout.write(as_json(_values(study, evaluator, options)) + "\n")
+
+
+def _study(options: Namespace) -> Study:
+    if options.command == "report":
+        from clinicalc.study.file import open_study
+
+        return open_study(options.study)
+    inputs = analysis(options.command).from_arguments(options, partial(load, options))
+    return Study().adding(options.command, inputs, options.title)
+
+
+def _values(study: Study, evaluator: Evaluator, options: Namespace) -> Any:
+    if options.command == "report":
+        outcomes = [(entry, evaluator.outcome(study, entry)) for entry in study.entries]
+        return [{"name": e.name, "kind": e.kind, **_whole(o.result, o.problems).values()} for e, o in outcomes]
+    # Straight from the analysis, which spares the work that only a report needs.
+    entry = study.entries[0]
+    result = analysis(entry.kind).run(entry.inputs, Context(entry.name, study.settings))
+    return _whole(result, result.problems).values()
+
+
+def _whole(result: Result | None, problems: Mapping[str, InputError]) -> Result:
+    if result is None or problems:
+        raise Problems(dict(problems))
+    return result

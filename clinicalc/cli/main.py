@@ -1,0 +1,39 @@
+"""Chooses between the window and a command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from clinicalc.errors import InputError, describe_fault
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # The statistics use no linear algebra, and starting its threads would only delay the launch.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not arguments or (len(arguments) == 1 and Path(arguments[0]).suffix and not arguments[0].startswith("-")):
+        from clinicalc.gui.app import run_window
+
+        return run_window(Path(arguments[0]) if arguments else None)
+
+    from clinicalc.cli.commands import run_command
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows could not carry "≥" otherwise
+    try:
+        run_command(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"clinicalc: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader has all that it wants
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        print(f"Something went wrong inside clinicalc. Please report this:\n{describe_fault(error)}", file=sys.stderr)
+        return 1
+    return 0

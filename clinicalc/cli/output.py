@@ -1,0 +1,59 @@
+"""Prints a study's report, or writes it, one of its figures or the study itself to a file."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from clinicalc.errors import InputError
+from clinicalc.export.formats import DRAWN, FORMATS, write_document
+from clinicalc.export.text import as_text
+from clinicalc.report.figures import Figure
+from clinicalc.report.style import listed
+from clinicalc.study.evaluate import Evaluator
+from clinicalc.study.model import SUFFIX, Study
+from clinicalc.study.report import study_document
+
+_PICTURES = (".png", ".svg")
+
+
+def write_output(study: Study, evaluator: Evaluator, options: Namespace) -> None:
+    path: Path | None = options.output
+    source: Path | None = getattr(options, "study", None) or getattr(options, "file", None)
+    title = options.study.stem if options.command == "report" else study.entries[0].name
+    if path is None:
+        sys.stdout.write(as_text(study_document(study, evaluator, title)))
+        return
+    suffix = path.suffix.lower()
+    endings = [*_PICTURES, ".pdf"] if options.figure else [*FORMATS, *_PICTURES, SUFFIX]
+    if suffix not in endings:
+        raise InputError(f"“{path.name}” names no format that can be written. The endings are {listed(endings)}.")
+    if source and path.exists() and path.samefile(source):
+        raise InputError(f"“{path.name}” is the file being read. Give the output another name.")
+    if suffix == SUFFIX:
+        from clinicalc.study.file import save_study
+
+        if options.command != "report":
+            evaluator.outcome(study, study.entries[0]).whole()  # a command refuses bad input, whatever it writes
+        save_study(study, path)
+    elif suffix in DRAWN or suffix in _PICTURES:
+        from clinicalc.gui.app import start_without_display
+        from clinicalc.gui.output.saving import save_document, save_figure
+
+        start_without_display()
+        if options.figure or suffix in _PICTURES:
+            save_figure(_figure(study, evaluator, options.figure), path)
+        else:
+            save_document(study_document(study, evaluator, title), path)
+    else:
+        write_document(study_document(study, evaluator, title), path)
+
+
+def _figure(study: Study, evaluator: Evaluator, name: str | None) -> Figure:
+    """The first figure, or the first with that name."""
+    blocks = (block for entry in study.entries for block in evaluator.outcome(study, entry).whole().blocks)
+    figures = [block for block in blocks if isinstance(block, Figure)]
+    for figure in figures:
+        if name is None or name.casefold() in (figure.key, figure.title.casefold()):
+            return figure
+    names = listed(list(dict.fromkeys(figure.key for figure in figures)))
+    raise InputError(f"There is no figure named “{name}”. The figures are {names}." if names else "There is no figure.")
