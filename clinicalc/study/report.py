@@ -15,11 +15,13 @@ from clinicalc.report.methods import methods_of
 from clinicalc.stats.accuracy import Counts, fractions
 from clinicalc.stats.estimate import Estimate
 from clinicalc.stats.proportions import proportion
-from clinicalc.study.evaluate import Evaluator
-from clinicalc.study.model import Study
+from clinicalc.study.evaluate import Evaluator, Outcome
+from clinicalc.study.model import Entry, Study
 
 # One block of one analysis: the entry's id and the block's key.
 Part = tuple[int, str]
+SUMMARY: Part = (0, "summary")  # belongs to no analysis
+SUMMARY_TITLE = "Summary of the 2×2 tables"
 
 _SECOND_PANEL = 1.2  # where specificity's 0% lies on the forest plot's axis
 
@@ -37,9 +39,7 @@ def study_document(
     if not entries:
         raise InputError("There is no analysis to report.")
     sections, tables, faults = [], [], []
-    for index, entry in enumerate(entries):
-        progress(index / len(entries))
-        outcome = evaluator.outcome(study, entry, part_of(progress, index / len(entries), (index + 1) / len(entries)))
+    for entry, outcome in zip(entries, outcomes_of(study, evaluator, entries, progress).values(), strict=True):
         try:
             section = outcome.whole()
         except InputError as error:
@@ -51,9 +51,18 @@ def study_document(
             tables.append((entry.name, counts))
     if faults:
         raise InputError("\n".join(faults))
-    if len(tables) > 1:
+    if len(tables) > 1 and SUMMARY not in left_out:
         sections.append(_summary(tables, study.settings))
     return compose(title, sections, study.settings.paper, study.settings.decimal_mark)
+
+
+def outcomes_of(study: Study, evaluator: Evaluator, entries: Sequence[Entry], progress: Progress) -> dict[int, Outcome]:
+    outcomes = {}
+    for index, entry in enumerate(entries):
+        step = part_of(progress, index / len(entries), (index + 1) / len(entries))
+        step(0)
+        outcomes[entry.id] = evaluator.outcome(study, entry, step)
+    return outcomes
 
 
 def _summary(tables: Sequence[tuple[str, Counts]], settings: Settings) -> Section:
@@ -85,4 +94,4 @@ def _summary(tables: Sequence[tuple[str, Counts]], settings: Settings) -> Sectio
         (*forest_marks(sensitivities), *forest_marks(specificities, "orange", _SECOND_PANEL)),
         shape=min(0.2 + 0.045 * len(tables), 1.25),
     )
-    return Section("Summary of the 2×2 tables", (table, figure), methods_of([*sensitivities, *specificities]))
+    return Section(SUMMARY_TITLE, (table, figure), methods_of([*sensitivities, *specificities]))

@@ -1,0 +1,99 @@
+"""Fits tables and figures to the page, in the same way for Word and for PDF. Lengths are in points."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from clinicalc.report.document import Paper
+from clinicalc.report.layout import Printed, Title
+
+PAGES: dict[Paper, tuple[float, float]] = {"A4": (595.3, 841.9), "Letter": (612, 792)}
+MARGIN = 62.0
+PADDING = 4.0  # on either side of a cell's text
+UNBROKEN_ROWS = 25  # a table this short is kept on one page
+
+# The width of a text, bold or not, in a font one point high.
+Measure = Callable[[str, bool], float]
+
+# Tried in turn: the font's size, and whether an interval goes under its estimate.
+_SETTINGS = ((9, False), (8, False), (8, True), (7, True))
+TABLE_SIZES = sorted({size for size, _ in _SETTINGS})
+_WORDS = 11  # in font heights: words wrap no narrower than this, and only a longer word is broken
+
+
+class Panel(NamedTuple):
+    """Columns that fit side by side. A table too wide for the page continues in further panels."""
+
+    columns: list[int]
+    widths: list[float]
+    size: float
+    stacked: bool
+
+    def text(self, cell: Printed | Title, right: bool) -> str:
+        return _stack(cell.text) if self.stacked and right else cell.text
+
+
+class _Column(NamedTuple):
+    least: float
+    body: float  # with which no cell wraps
+    whole: float  # with which the title does not wrap either
+
+
+def text_width(paper: Paper) -> float:
+    return PAGES[paper][0] - 2 * MARGIN
+
+
+def figure_points(pixels: tuple[float, float], paper: Paper) -> tuple[float, float]:
+    """A figure's size on the page, with room left for its caption."""
+    width, height = pixels
+    scale = min(72 / 96, text_width(paper) / width, (PAGES[paper][1] - 2 * MARGIN - 90) / height)
+    return width * scale, height * scale
+
+
+def panels(titles: Sequence[Title], rows: Sequence[Sequence[Printed]], measure: Measure, room: float) -> list[Panel]:
+    """Takes the largest type in which no number wraps."""
+    measured: dict[bool, list[_Column]] = {}
+    for size, stacked in _SETTINGS:
+        if stacked not in measured:
+            measured[stacked] = [_column(t, [row[i] for row in rows], measure, stacked) for i, t in enumerate(titles)]
+        columns = _in_points(measured[stacked], size)
+        if sum(column.least for column in columns) <= room:
+            return [Panel(list(range(len(titles))), _widths(columns, room), size, stacked)]
+    columns, groups = _in_points(measured[True], 8), [[0]]
+    for index in range(1, len(titles)):
+        if len(groups[-1]) > 1 and sum(columns[i].least for i in (*groups[-1], index)) > room:
+            groups.append([0])  # each panel repeats the column that names the rows
+        groups[-1].append(index)
+    return [Panel(group, _widths([columns[i] for i in group], room), 8, True) for group in groups]
+
+
+def _stack(text: str) -> str:
+    before, _, bracket = text.rpartition(" (")
+    return f"{before}\n({bracket}" if before and bracket.endswith(")") else text
+
+
+def _column(title: Title, cells: Sequence[Printed], measure: Measure, stacked: bool) -> _Column:
+    def width(text: str) -> float:
+        lines = (_stack(text) if stacked and title.right else text).split("\n")
+        return max(measure(line, False) for line in lines)
+
+    body = max((width(text) + measure(mark, False) for text, mark in {(c.text, c.mark) for c in cells}), default=0)
+    numbers = title.right or any(cell.quiet for cell in cells)
+    words = [title.text[title.text.rfind("(") :]] if title.right and title.text.endswith(")") else []
+    word = max((measure(word, True) for word in [*words, *title.text.split()]), default=0)
+    least = max(min(body, 2 * _WORDS if numbers else _WORDS), min(word, _WORDS))
+    return _Column(least, max(least, body), max(least, body, measure(title.text, True)))
+
+
+def _in_points(columns: Sequence[_Column], size: float) -> list[_Column]:
+    return [_Column(*(width * size + 2 * PADDING + 1 for width in column)) for column in columns]
+
+
+def _widths(columns: Sequence[_Column], room: float) -> list[float]:
+    """Spare room goes first to cells that would wrap, then to titles that would, then to all alike."""
+    squeeze = min(1, room / sum(column.least for column in columns))
+    widths = [column.least * squeeze for column in columns]
+    for wanted in ([column.body for column in columns], [column.whole for column in columns], [room] * len(columns)):
+        wanting = sorted((i for i, want in enumerate(wanted) if want > widths[i]), key=lambda i: wanted[i] - widths[i])
+        for served, index in enumerate(wanting):
+            widths[index] += min(wanted[index] - widths[index], (room - sum(widths)) / (len(wanting) - served))
+    return widths

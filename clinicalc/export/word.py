@@ -1,0 +1,148 @@
+"""A report as a Word document, with editable tables in the style of a journal."""
+
+import unicodedata
+from html import escape
+from io import BytesIO
+from typing import BinaryIO
+
+from docx.document import Document as Word
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Pt
+
+from clinicalc.export.fitting import PADDING, UNBROKEN_ROWS, Panel, figure_points, panels, text_width
+from clinicalc.export.formats import Pictures
+from clinicalc.export.word_styles import blank_document, field, table_style
+from clinicalc.progress import Progress
+from clinicalc.report.document import (
+    Document,
+    Headline,
+    NumberedFigure,
+    NumberedTable,
+    Paper,
+    Paragraph,
+    Reference,
+)
+
+_KEEP = "<w:keepNext/>"
+
+
+def write(document: Document, file: BinaryIO, pictures: Pictures | None, progress: Progress) -> None:
+    word = blank_document(document.title, document.paper)
+    for item, step in document.walk(progress):
+        match item:
+            case Headline(text, level):
+                _add(word, _paragraph(f"Heading{level}" if level else "Title", _run(text)))
+            case Paragraph(text, lead):
+                _add(word, _paragraph("Normal", _run(lead and f"{lead} ", "<w:b/>") + _run(text)))
+            case Reference(number, text):
+                _add(word, _paragraph("Bibliography", f"{_run(f'{number}.')}<w:r><w:tab/></w:r>{_run(text)}"))
+            case NumberedTable():
+                _add(word, _table(item, document.paper, step))
+            case NumberedFigure() if pictures:
+                _add_figure(word, item, pictures, document.paper)
+    word.save(file)
+
+
+def _add(word: Word, markup: str) -> None:
+    # Written as XML, since python-docx takes time that grows with the square of a table's length.
+    end = word.element.body.sectPr
+    for element in list(parse_xml(f"<w:body {nsdecls('w')}>{markup}</w:body>")):
+        end.addprevious(element)
+
+
+def _run(text: str, look: str = "") -> str:
+    lines = "<w:br/>".join(f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in text.split("\n"))
+    return f"<w:r>{look and f'<w:rPr>{look}</w:rPr>'}{lines}</w:r>" if text else ""
+
+
+def _raised(mark: str) -> str:
+    return _run(mark, '<w:vertAlign w:val="superscript"/>')
+
+
+def _paragraph(style: str, runs: str, look: str = "") -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{look}</w:pPr>{runs}</w:p>'
+
+
+def _caption(item: NumberedTable | NumberedFigure) -> str:
+    """The number is a field, so that Word renumbers it in the user's paper and can refer to it."""
+    if not item.label:
+        return _run(item.caption)
+    kind, number = item.label.split()
+    counter = field(rf"SEQ {kind} \* ARABIC", number, "<w:b/>")
+    return _run(f"{kind} ", "<w:b/>") + counter + _run(". ", "<w:b/>") + _run(item.caption)
+
+
+def _table(item: NumberedTable, paper: Paper, progress: Progress) -> str:
+    grid = item.for_pages()
+    rows = list(grid.rows(progress))
+    parts = []
+    for index, panel in enumerate(panels(grid.titles, rows, _arial_width, text_width(paper))):
+        caption = _run(f"{item.label or 'Table'}, continued.", "<w:b/>") if index else _caption(item)
+        sides = [grid.titles[column].right for column in panel.columns]
+        titles = [_run(panel.text(grid.titles[c], grid.titles[c].right), "<w:b/>") for c in panel.columns]
+        lines = [_row(titles, sides, panel, keep=True, header=True)]
+        last_panel = panel.columns[-1] == len(grid.titles) - 1
+        for number, row in enumerate(rows, 1):
+            cells = [_run(panel.text(row[c], grid.titles[c].right)) + _raised(row[c].mark) for c in panel.columns]
+            # No row stands alone at either end of a page, and the notes stay with the last row.
+            keep = len(rows) <= UNBROKEN_ROWS or number in (1, len(rows) - 1)
+            lines.append(_row(cells, sides, panel, keep if number < len(rows) else last_panel and bool(grid.footnotes)))
+        parts += [
+            _paragraph("Caption", caption, _KEEP),
+            f"<w:tbl>{_frame(panel, item.caption)}{''.join(lines)}</w:tbl>",
+        ]
+    notes = [_raised(mark) + _run(f" {note}" if mark else note) for mark, note in grid.footnotes]
+    return "".join([*parts, *(_paragraph("TableNote", note) for note in notes), _paragraph("TableEnd", "")])
+
+
+def _twips(points: float) -> int:
+    return round(points * 20)
+
+
+def _rule(side: str, eighths: int) -> str:
+    return f'<w:{side} w:val="single" w:sz="{eighths}" w:space="0" w:color="000000"/>'
+
+
+def _frame(panel: Panel, caption: str) -> str:
+    margins = "".join(f'<w:{side} w:w="{_twips(PADDING)}" w:type="dxa"/>' for side in ("left", "right"))
+    columns = "".join(f'<w:gridCol w:w="{_twips(width)}"/>' for width in panel.widths)
+    return (
+        f'<w:tblPr><w:tblW w:w="{sum(map(_twips, panel.widths))}" w:type="dxa"/>'
+        f'<w:tblBorders>{_rule("top", 8)}{_rule("bottom", 8)}</w:tblBorders><w:tblLayout w:type="fixed"/>'
+        f'<w:tblCellMar>{margins}</w:tblCellMar><w:tblCaption w:val="{escape(caption[:250])}"/></w:tblPr>'
+        f"<w:tblGrid>{columns}</w:tblGrid>"
+    )
+
+
+def _row(cells: list[str], sides: list[bool], panel: Panel, keep: bool, header: bool = False) -> str:
+    frame = f'<w:tcBorders>{_rule("bottom", 4)}</w:tcBorders><w:vAlign w:val="bottom"/>' if header else ""
+    style, kept = table_style(panel.size), _KEEP if keep else ""
+    looks = {False: kept, True: f'{kept}<w:jc w:val="right"/>'}
+    body = "".join(
+        f'<w:tc><w:tcPr><w:tcW w:w="{_twips(width)}" w:type="dxa"/>{frame}</w:tcPr>'
+        f"{_paragraph(style, runs, looks[right])}</w:tc>"
+        for runs, right, width in zip(cells, sides, panel.widths, strict=True)
+    )
+    return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' if header else ''}</w:trPr>{body}</w:tr>"
+
+
+def _add_figure(word: Word, item: NumberedFigure, pictures: Pictures, paper: Paper) -> None:
+    width, height = figure_points(pictures.size(item.figure), paper)
+    run = word.add_paragraph(style="Figure").add_run()
+    run.add_picture(BytesIO(pictures.png(item.figure)), Pt(width), Pt(height))
+    run.element.xpath(".//wp:docPr")[0].set("descr", item.caption)
+    _add(word, _paragraph("Caption", _caption(item), '<w:spacing w:before="60" w:after="240"/>'))
+
+
+def _arial_width(text: str, bold: bool) -> float:
+    """Word does the real measuring, so this errs on the wide side."""
+
+    def letter(c: str) -> float:
+        if c in " .,:;/!'()-fijlrtI":
+            return 0.32
+        if c in "%@mwMW" or unicodedata.east_asian_width(c) in "WF":
+            return 0.9 if c.isascii() else 1.0
+        return 0.73 if c.isupper() else 0.57
+
+    return sum(map(letter, text)) * (1.08 if bold else 1)

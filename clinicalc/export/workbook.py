@@ -1,0 +1,174 @@
+"""A report as an Excel workbook: the text on the first sheet, and each table and figure on one of its own."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from io import BytesIO
+from itertools import chain, islice
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+
+from clinicalc.export.formats import Pictures
+from clinicalc.export.sheets import sheet_notes, sheet_rows, sheet_titles
+from clinicalc.progress import Progress, part_of, unwatched
+from clinicalc.report.document import (
+    SOFTWARE,
+    Document,
+    Headline,
+    NumberedFigure,
+    NumberedTable,
+    Paragraph,
+    Reference,
+    clean,
+    full_caption,
+)
+from clinicalc.report.layout import Printed, Title
+
+ROWS_PER_SHEET = 1_048_000  # Excel's 1,048,576, less room for the caption and the notes
+_TEXT_COLUMN = 110  # characters
+_ZIPPED_BYTES_PER_CELL = 9  # roughly, for the progress of the last step
+_LOOKS: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "font_size": 16},
+    "heading": {"bold": True, "font_size": 13},
+    "bold": {"bold": True},
+    "prose": {"text_wrap": True, "valign": "top"},
+    "pointer": {"text_wrap": True, "valign": "top", "italic": True},
+    "note": {"font_size": 9},
+    "left": {},
+    "right": {"align": "right"},
+    "left title": {"bold": True, "top": 1, "bottom": 1, "text_wrap": True},
+    "right title": {"bold": True, "top": 1, "bottom": 1, "text_wrap": True, "align": "right"},
+}
+
+
+def write(document: Document, file: BinaryIO, pictures: Pictures | None, progress: Progress) -> None:
+    # Rows wait on disk rather than in memory, in a private folder that goes even if the work is cancelled.
+    with TemporaryDirectory() as folder:
+        target = _Watched(file, part_of(progress, 0.9, 1))
+        workbook = Workbook(target, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        try:
+            book = _Book(workbook, document)
+            book.fill(pictures, part_of(progress, 0, 0.9))
+            target.expected += book.cells * _ZIPPED_BYTES_PER_CELL
+            workbook.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the system's own error, which names the cause
+        finally:
+            target.abandon()
+            for sheet in workbook.worksheets():
+                for waiting in (sheet.row_data_fh, sheet.fh):
+                    with suppress(OSError):
+                        waiting.close()  # Windows does not delete an open file
+
+
+class _Watched:
+    """A file that reports progress as it fills, so that zipping a long table can be cancelled too."""
+
+    def __init__(self, file: BinaryIO, progress: Progress) -> None:
+        self._file, self._progress = file, progress
+        self.expected = 1_000_000
+
+    def write(self, data: bytes) -> int:
+        self._progress(min(1, self._file.tell() / self.expected))
+        return self._file.write(data)
+
+    def abandon(self) -> None:
+        """An unfinished zip still writes its index when it is collected, by when the real file is closed."""
+        self._file, self._progress = BytesIO(), unwatched
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+
+class _Book:
+    """Only write_string and write_number are used, so no text ever turns into a formula or a link."""
+
+    def __init__(self, workbook: Workbook, document: Document) -> None:
+        self._workbook, self._document = workbook, document
+        self._looks = {name: workbook.add_format(look) for name, look in _LOOKS.items()}
+        self._number_looks: dict[tuple[str, int, bool], Any] = {}
+        self.cells = 0
+        workbook.set_properties({"title": document.title[:255], "comments": f"Made with {SOFTWARE}"})
+
+    def fill(self, pictures: Pictures | None, progress: Progress) -> None:
+        items = self._document.items
+        front = self._sheet("Report") if any(isinstance(item, Headline) for item in items) else None
+        lines: list[tuple[str, str]] = []
+        for item, step in self._document.walk(progress, whole_tables=True):
+            match item:
+                case Headline(text, level):
+                    lines += [*([("", "prose")] if lines else []), (text, ("title", "heading", "bold")[level])]
+                case Paragraph(text, lead):
+                    lines.append((f"{lead} {text}".strip(), "prose"))
+                case Reference(number, text):
+                    lines.append((f"{number}. {text}", "prose"))
+                case NumberedTable():
+                    self._table(item, step)
+                    lines.append((full_caption(item), "pointer"))
+                case NumberedFigure() if pictures:
+                    self._figure(item, pictures)
+                    lines.append((full_caption(item), "pointer"))
+        if front:
+            front.hide_gridlines(2)
+            front.set_column(0, 0, _TEXT_COLUMN)
+            for row, (text, look) in enumerate(lines):
+                front.write_string(row, 0, text, self._looks[look])
+
+    def _sheet(self, *words: str) -> Any:
+        name = re.sub(r"[][:*?/\\'\s]+", " ", clean(" ".join(words))).strip()
+        if len(name) > 31:  # all that Excel allows
+            name = name[:32].rpartition(" ")[0] or name[:31]
+        sheet = self._workbook.add_worksheet(name or None)
+        sheet.set_paper(9 if self._document.paper == "A4" else 1)
+        sheet.fit_to_pages(1, 0)
+        sheet.set_footer("&C&A, page &P")
+        return sheet
+
+    def _table(self, item: NumberedTable, progress: Progress) -> None:
+        grid = item.for_sheets()
+        titles, rows = sheet_titles(grid), sheet_rows(grid, progress)
+        sample = list(islice(rows, 200))
+        rows = chain(sample, rows)
+        for part, start in enumerate(range(0, len(grid) or 1, ROWS_PER_SHEET), 1):
+            sheet = self._sheet(item.label, f"({part})" if start else "", item.table.title)
+            sheet.write_string(0, 0, full_caption(item) + (" (continued)" if start else ""), self._looks["bold"])
+            for column, title in enumerate(titles):
+                longest = max((len(row[column].text) for row in sample), default=0)
+                sheet.set_column(column, column, min(max(longest + 3, min(len(title.text), 18) + 3, 10), 70))
+                sheet.write_string(1, column, title.text, self._looks["right title" if title.right else "left title"])
+            sheet.freeze_panes(2, 0)
+            sheet.repeat_rows(1)
+            self._rows(sheet, titles, islice(rows, ROWS_PER_SHEET))
+            for row, note in enumerate(sheet_notes(grid), min(len(grid) - start, ROWS_PER_SHEET) + 3):
+                sheet.write_string(row, 0, note, self._looks["note"])
+        self.cells += len(grid) * len(titles)
+
+    def _rows(self, sheet: Any, titles: Sequence[Title], rows: Iterable[list[Printed]]) -> None:
+        looks = [self._looks["right" if title.right else "left"] for title in titles]
+        for row, cells in enumerate(rows, 2):
+            for column, cell in enumerate(cells):
+                if (source := cell.source) and source.value is not None:
+                    look = self._number_look(source.form, source.places, titles[column].right)
+                    sheet.write_number(row, column, source.value, look)
+                elif cell.text:
+                    sheet.write_string(row, column, cell.text, looks[column])
+
+    def _number_look(self, form: str, places: int, right: bool) -> Any:
+        """Shows the digits that the screen shows, while the cell keeps them all."""
+        key = (form, places, right)
+        if key not in self._number_looks:
+            digits = f"0.{'0' * min(places, 30)}".rstrip(".") + {"percent": "%", "scientific": "E+00"}.get(form, "")
+            look = {"num_format": digits, "align": "right" if right else "left"}
+            self._number_looks[key] = self._workbook.add_format(look)
+        return self._number_looks[key]
+
+    def _figure(self, item: NumberedFigure, pictures: Pictures) -> None:
+        sheet = self._sheet(item.label, item.figure.title)
+        sheet.hide_gridlines(2)
+        sheet.set_column(0, 0, _TEXT_COLUMN)
+        sheet.write_string(0, 0, full_caption(item), self._looks["prose"])
+        image = {"image_data": BytesIO(pictures.png(item.figure)), "description": item.caption}
+        sheet.insert_image(2, 0, "figure.png", image)

@@ -1,0 +1,121 @@
+"""Asks which parts of a study go into its report, and in what form."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, cast, get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from clinicalc.export.formats import FORMATS
+from clinicalc.report.blocks import Table, Text
+from clinicalc.report.document import Paper, clean
+from clinicalc.study.evaluate import Outcome
+from clinicalc.study.model import Study
+from clinicalc.study.report import SUMMARY, SUMMARY_TITLE, Part
+
+
+class Choice(NamedTuple):
+    title: str
+    entries: set[int]
+    paper: Paper
+    left_out: frozenset[Part] = frozenset()
+    suffix: str = ""  # empty leaves the format to the file dialog
+
+
+class PartsDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, study: Study, outcomes: Mapping[int, Outcome], title: str, printing: bool
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Print the study" if printing else "Export the study")
+        self.resize(560, 520)
+        self.title = QLineEdit(title)
+        self.parts = QTreeWidget(headerHidden=True, accessibleName="Parts to include", uniformRowHeights=True)
+        self._analyses: dict[int, QTreeWidgetItem] = {}
+        self._blocks: dict[Part, QTreeWidgetItem] = {}
+        self._with_table = {id for id, found in outcomes.items() if found.result and found.result.two_by_two()}
+        for entry in study.entries:
+            self._list(entry.id, entry.name, outcomes[entry.id])
+        if len(self._analyses.keys() & self._with_table) > 1:
+            self._blocks[SUMMARY] = _ticked(self.parts, f"{SUMMARY_TITLE}, with a forest plot")
+        if len(study.entries) == 1:
+            self.parts.expandAll()
+        self.format = QComboBox(self)
+        for suffix, name in FORMATS.items():
+            self.format.addItem(f"{name} ({suffix})", suffix)
+        self.paper = QComboBox()
+        self.paper.addItems(get_args(Paper))
+        self.paper.setCurrentText(study.settings.paper)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.go = buttons.addButton("Preview…" if printing else "Export…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.go.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+
+        form = QFormLayout()
+        form.addRow("&Title", self.title)
+        form.addRow("&Format", self.format)
+        form.addRow("&Paper", self.paper)
+        form.setRowVisible(self.format, not printing)
+        prompt = QLabel("&Include these analyses. Open one to choose its tables, figures and texts.")
+        prompt.setBuddy(self.parts)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(10)
+        layout.addLayout(form)
+        for widget in (prompt, self.parts, buttons):
+            layout.addWidget(widget)
+        for earlier, later in ((self.title, self.format), (self.format, self.paper), (self.paper, self.parts)):
+            self.setTabOrder(earlier, later)
+        self.parts.itemChanged.connect(self._follow_ticks)
+        self._follow_ticks()
+
+    def choice(self) -> Choice:
+        return Choice(
+            self.title.text().strip() or "Report",
+            self._entries(),
+            cast(Paper, self.paper.currentText()),
+            frozenset(part for part, item in self._blocks.items() if not _is_ticked(item)),
+            self.format.currentData(),
+        )
+
+    def _list(self, entry_id: int, name: str, outcome: Outcome) -> None:
+        if outcome.section is None or outcome.problems:
+            reason = next(iter(outcome.problems.values()))
+            item = QTreeWidgetItem(self.parts, [clean(f"{name} (not ready: {str(reason).removesuffix('.')})")])
+            item.setCheckState(0, Qt.CheckState.Unchecked)
+            item.setDisabled(True)
+            return
+        item = self._analyses[entry_id] = _ticked(self.parts, name)
+        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsAutoTristate)
+        for block in outcome.section.blocks:
+            kind = "Table" if isinstance(block, Table) else "Text" if isinstance(block, Text) else "Figure"
+            self._blocks[entry_id, block.key] = _ticked(item, f"{kind}: {block.title}")
+
+    def _entries(self) -> set[int]:
+        return {entry_id for entry_id, item in self._analyses.items() if _is_ticked(item)}
+
+    def _follow_ticks(self) -> None:
+        self.go.setEnabled(bool(self._entries()))
+        if summary := self._blocks.get(SUMMARY):
+            summary.setDisabled(len(self._entries() & self._with_table) < 2)
+
+
+def _ticked(parent: QTreeWidget | QTreeWidgetItem, text: str) -> QTreeWidgetItem:
+    item = QTreeWidgetItem(parent, [clean(text)])
+    item.setCheckState(0, Qt.CheckState.Checked)
+    return item
+
+
+def _is_ticked(item: QTreeWidgetItem) -> bool:
+    return item.checkState(0) != Qt.CheckState.Unchecked

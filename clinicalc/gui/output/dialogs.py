@@ -1,0 +1,122 @@
+"""The steps of saving, exporting and printing, from the first question to the message if it fails."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from clinicalc.errors import InputError
+from clinicalc.export.formats import FORMATS
+from clinicalc.gui.output.choosing import Choice, PartsDialog
+from clinicalc.gui.output.pages import paginate
+from clinicalc.gui.output.saving import FIGURE_FORMATS, save_document, save_figure
+from clinicalc.gui.tasks import run_task
+from clinicalc.progress import Cancelled
+from clinicalc.report.blocks import Block, Text
+from clinicalc.report.document import Document, Paper, clean, excerpt
+from clinicalc.report.figures import Figure
+from clinicalc.report.style import DecimalMark
+from clinicalc.study.report import outcomes_of, study_document
+
+if TYPE_CHECKING:
+    from clinicalc.gui.models.study import StudyModel
+
+_FOLDER = "export/folder"
+
+
+def save_block(parent: QWidget, block: Block, paper: Paper, mark: DecimalMark = ".") -> None:
+    with _explaining(parent, "Not saved"):
+        if isinstance(block, Figure):
+            save_figure(block, _ask_path(parent, "Save the figure", block.title, FIGURE_FORMATS))
+            return
+        formats = {s: name for s, name in FORMATS.items() if not (isinstance(block, Text) and s in (".xlsx", ".csv"))}
+        path = _ask_path(parent, f"Save the {'text' if isinstance(block, Text) else 'table'}", block.title, formats)
+        run_task(parent, "Saving…", partial(save_document, excerpt(block, paper, mark), path))
+
+
+def export_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> None:
+    """One analysis, or for None the parts of the study that the user ticks."""
+    with _explaining(parent, "Not exported"):
+        choice = _choose(parent, model, entry_id, printing=False)
+        document = _document(parent, model, choice)
+        formats = {choice.suffix: FORMATS[choice.suffix]} | FORMATS if choice.suffix else FORMATS
+        path = _ask_path(parent, "Export the report", choice.title, formats)
+        run_task(parent, "Writing the report…", partial(save_document, document, path))
+
+
+def print_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> None:
+    from clinicalc.gui.output.preview import Preview, print_pages  # Qt's printing is slow to load
+
+    with _explaining(parent, "Not printed"):
+        document = _document(parent, model, _choose(parent, model, entry_id, printing=True))
+        pages = run_task(parent, "Laying out the pages…", partial(paginate, document))
+        preview = Preview(parent, document, pages)
+        accepted = preview.exec()
+        preview.deleteLater()
+        if accepted:
+            print_pages(parent, document, pages)
+
+
+def _choose(parent: QWidget, model: StudyModel, entry_id: int | None, printing: bool) -> Choice:
+    study = model.study
+    if entry_id is not None and (entry := study.entry(entry_id)):
+        return Choice(entry.name, {entry_id}, study.settings.paper)
+    outcomes = run_task(parent, "Calculating…", partial(outcomes_of, study, model.evaluator, study.entries))
+    dialog = PartsDialog(parent, study, outcomes, model.title, printing)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if not accepted:
+        raise Cancelled
+    return dialog.choice()
+
+
+def _document(parent: QWidget, model: StudyModel, choice: Choice) -> Document:
+    work = partial(study_document, model.study, model.evaluator, choice.title, choice.entries, left_out=choice.left_out)
+    return replace(run_task(parent, "Calculating…", work), paper=choice.paper)
+
+
+def _ask_path(parent: QWidget, purpose: str, name: str, formats: Mapping[str, str]) -> Path:
+    filters = {f"{title} (*{suffix})": suffix for suffix, title in formats.items()}
+    first = next(iter(formats))
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    stem = re.sub(r'[\\/:*?"<>|\s]+', " ", clean(name))[:80].strip(" .") or "Report"
+    start = Path(str(QSettings().value(_FOLDER, documents))) / f"{stem}{first}"
+    typed, chosen = QFileDialog.getSaveFileName(parent, purpose, str(start), ";;".join(filters))
+    if not typed:
+        raise Cancelled
+    path = Path(typed)
+    QSettings().setValue(_FOLDER, str(path.parent))
+    if path.suffix.lower() in formats:
+        return path
+    # The file dialog has asked only about the name as it was typed.
+    path = Path(typed + filters.get(chosen, first))
+    answers = QMessageBox.StandardButton
+    question = f"“{path.name}” already exists. Replace it?"
+    if path.exists() and _say(parent, purpose, question, answers.Yes | answers.No) != answers.Yes:
+        raise Cancelled
+    return path
+
+
+@contextmanager
+def _explaining(parent: QWidget, title: str) -> Iterator[None]:
+    try:
+        yield
+    except Cancelled:
+        pass
+    except InputError as error:
+        _say(parent, title, str(error), QMessageBox.StandardButton.Ok)
+
+
+def _say(parent: QWidget, title: str, text: str, answers: QMessageBox.StandardButton) -> int:
+    box = QMessageBox(QMessageBox.Icon.Warning, title, text, answers, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(QMessageBox.StandardButton.No)
+    return box.exec()

@@ -1,0 +1,195 @@
+"""Lays a document out on pages: the one layout behind the PDF, the preview and the printer. Lengths are in points."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+from clinicalc.export.fitting import MARGIN, PADDING, PAGES, UNBROKEN_ROWS, Panel, figure_points, panels, text_width
+from clinicalc.gui.output.drawing import PICTURES
+from clinicalc.gui.output.lettering import Setter, Words, raised
+from clinicalc.progress import Progress, part_of, unwatched
+from clinicalc.report.document import (
+    Document,
+    Headline,
+    NumberedFigure,
+    NumberedTable,
+    Paper,
+    Paragraph,
+    Reference,
+    full_caption,
+)
+from clinicalc.report.figures import Figure
+from clinicalc.report.layout import Printed
+
+_HEADLINES = ((18, 0, 6), (13, 16, 4), (10.5, 10, 2))  # by level: the size, and the space before and after
+_CAPTION = 9.5
+_CELL_SPACE = 2  # above and below a row's text
+
+
+class Page(NamedTuple):
+    words: list[Words]
+    rules: list[QRectF]
+    figures: list[tuple[Figure, QRectF]]
+
+
+class _Strip(NamedTuple):
+    """A line, a row or a figure: what a page break never divides."""
+
+    height: float
+    words: Sequence[Words] = ()
+    rules: Sequence[tuple[float, float]] = ()  # each one's top and thickness
+    figure: tuple[Figure, float] | None = None  # with its width
+    before: float = 0  # space above, except at the top of a page
+    keep: bool = False  # stays on the same page as the next
+    header: Sequence["_Strip"] = ()  # goes above it if it starts a page
+
+
+def paginate(document: Document, progress: Progress = unwatched) -> list[Page]:
+    maker = _StripMaker(document.paper)
+    strips: list[_Strip] = []
+    for item, step in document.walk(progress):
+        match item:
+            case Headline(text, level):
+                size, before, after = _HEADLINES[level]
+                strips += [*maker.text(text, size, before, bold_start=len(text), keep=True), _Strip(after, keep=True)]
+            case Paragraph(text, lead):
+                strips += [*maker.text(f"{lead} {text}".strip(), 10, bold_start=len(lead), leading=1.35), _gap(6)]
+            case Reference(number, text):
+                strips += [*maker.hanging(Words(0, 0, f"{number}.", 9), text, 9, 20), _gap(3)]
+            case NumberedTable():
+                strips += maker.table(item, step)
+            case NumberedFigure():
+                strips += maker.figure(item)
+    sheets = _divided(strips, PAGES[document.paper][1] - 2 * MARGIN)
+    return [maker.page(sheet, number) for number, sheet in enumerate(sheets, 1)]
+
+
+def _gap(height: float) -> _Strip:
+    return _Strip(0, before=height)
+
+
+def _divided(strips: Sequence[_Strip], room: float) -> list[list[_Strip]]:
+    """Fills each page, and breaks it at the last place where a break is allowed."""
+    pages: list[list[_Strip]] = []
+    start = 0
+    while start < len(strips):
+        header = strips[start].header
+        used, end, allowed = sum(strip.height for strip in header) + strips[start].height, start + 1, 0
+        while end < len(strips):
+            allowed = allowed if strips[end - 1].keep else end
+            used += strips[end].before + strips[end].height
+            if used > room:
+                end = allowed or end
+                break
+            end += 1
+        pages.append([*header, *strips[start:end]])
+        start = next((index for index in range(end, len(strips)) if strips[index].height), len(strips))
+    return pages
+
+
+class _StripMaker:
+    def __init__(self, paper: Paper) -> None:
+        self._paper, self._width, self._setter = paper, text_width(paper), Setter()
+
+    def page(self, strips: Sequence[_Strip], number: int) -> Page:
+        page, y = Page([], [], []), MARGIN - strips[0].before
+        for strip in strips:
+            y += strip.before
+            page.words.extend(_moved(strip.words, MARGIN, y))
+            page.rules.extend(QRectF(MARGIN, y + top, self._width, thickness) for top, thickness in strip.rules)
+            if strip.figure:
+                figure, width = strip.figure
+                page.figures.append((figure, QRectF(MARGIN + (self._width - width) / 2, y, width, strip.height)))
+            y += strip.height
+        (width, height), folio = PAGES[self._paper], Words(0, 0, str(number), 8.5)
+        page.words.extend(_moved([folio], (width - self._setter.width(folio)) / 2, height - MARGIN / 2))
+        return page
+
+    def text(
+        self,
+        text: str,
+        size: float,
+        before: float = 0,
+        *,
+        bold_start: int = 0,
+        keep: bool = False,
+        leading: float = 1.22,
+        indent: float = 0,
+    ) -> list[_Strip]:
+        lines = self._setter.lines(text, size, self._width - indent, bold_start)
+        return [
+            _Strip(
+                size * leading,
+                _moved(line, indent, size),
+                before=before if number == 1 else 0,
+                # No line of a paragraph stands alone at either end of a page.
+                keep=keep or (number < len(lines) and number in (1, len(lines) - 1)),
+            )
+            for number, line in enumerate(lines, 1)
+        ]
+
+    def hanging(self, mark: Words, text: str, size: float, indent: float) -> list[_Strip]:
+        first, *rest = self.text(text, size, indent=indent)
+        return [first._replace(words=[*_moved([mark], 0, size), *first.words]), *rest]
+
+    def figure(self, item: NumberedFigure) -> list[_Strip]:
+        width, height = figure_points(PICTURES.size(item.figure), self._paper)
+        *start, last = self._caption(item, 4)
+        return [_Strip(height, figure=(item.figure, width), before=10, keep=True), *start, _free(last), _gap(10)]
+
+    def table(self, item: NumberedTable, progress: Progress) -> list[_Strip]:
+        grid = item.for_pages()
+        rows = list(grid.rows(part_of(progress, 0, 0.3)))
+        words = f"{item.label or 'Table'}, continued."
+        continued = self.text(words, _CAPTION, 10, bold_start=len(words), keep=True)
+        strips: list[_Strip] = []
+        for index, panel in enumerate(panels(grid.titles, rows, self._setter.measure, self._width)):
+            sides = [title.right for title in grid.titles]
+            head = self._row([Printed(title.text) for title in grid.titles], sides, panel, header=True)
+            head = head._replace(rules=((-1, 1), (head.height - 0.25, 0.5)), before=5, keep=True)
+            strips += [*(continued if index else self._caption(item, 10)), head]
+            for number, row in enumerate(rows, 1):
+                progress(0.3 + 0.7 * number / len(rows))
+                keep = len(rows) <= UNBROKEN_ROWS or number in (1, len(rows) - 1)
+                strips.append(self._row(row, sides, panel)._replace(keep=keep, header=(*continued, head)))
+            strips[-1] = _free(strips[-1])._replace(rules=(*strips[-1].rules, (strips[-1].height, 1)))
+        for mark, note in grid.footnotes:
+            letter = raised(mark, 0, 8)
+            strips[-1] = strips[-1]._replace(keep=True)
+            first, *rest = self.hanging(letter, note, 8, self._setter.width(letter) + 2 if mark else 0)
+            strips += [first._replace(before=3), *rest]
+        return [*strips, _gap(8)]
+
+    def _caption(self, item: NumberedTable | NumberedFigure, before: float) -> list[_Strip]:
+        bold = len(item.label) + 1 if item.label else 0
+        return self.text(full_caption(item), _CAPTION, before, bold_start=bold, keep=True)
+
+    def _row(self, cells: Sequence[Printed], sides: Sequence[bool], panel: Panel, header: bool = False) -> _Strip:
+        size, step, columns = panel.size, panel.size * 1.18, []
+        for column, left, width in zip(panel.columns, accumulate(panel.widths, initial=0), panel.widths, strict=False):
+            cell, room = cells[column], width - 2 * PADDING
+            text = panel.text(cell, sides[column])
+            mark = self._setter.width(raised(cell.mark, 0, size)) if cell.mark else 0
+            lines = self._setter.lines(text, size, room - mark, len(text) if header else 0)
+            if cell.mark:
+                lines[-1].append(raised(cell.mark, self._setter.end(lines[-1]), size))
+            starts = (left + PADDING + (room - self._setter.end(line) if sides[column] else 0) for line in lines)
+            columns.append(list(zip(starts, lines, strict=True)))
+        tallest = max(map(len, columns))
+        words = [
+            words
+            for lines in columns
+            for number, (x, line) in enumerate(lines, tallest - len(lines) if header else 0)
+            for words in _moved(line, x, _CELL_SPACE + number * step + 0.93 * size)
+        ]
+        return _Strip(tallest * step + 2 * _CELL_SPACE, words)
+
+
+def _free(strip: _Strip) -> _Strip:
+    return strip._replace(keep=False)
+
+
+def _moved(line: Sequence[Words], x: float, y: float) -> list[Words]:
+    return [Words(words.x + x, words.y + y, words.text, words.size, words.bold) for words in line if words.text]
