@@ -10,7 +10,8 @@ from clinicalc.data.numbers import plain, read_count, spelling
 from clinicalc.errors import Incomplete, InputError
 
 _TOTAL = re.compile(
-    r"(?:(?:grand|row|column) )?(?:totals?|totale|totaal|sum|summe|gesamt|insgesamt|all|overall|σ|합계|총계|계|合計|合计)"
+    r"(?:(?:grand|row|column) )?"
+    r"(?:totals?|totale|totaal|sum|summe|gesamt|insgesamt|all|overall|σ|합계|총계|계|合計|合计)"
     r"(?: ?\(.*\)|,? n| patients)?:?",
     re.IGNORECASE,
 )
@@ -108,7 +109,7 @@ def read_count_block(text: str, rows: int | None = None, columns: int | None = N
         raise InputError("No counts were found in the pasted text.")
     flat = [count for row in lines for count in map(_count_text, row) if count]
     if rows and columns and len(flat) == rows * columns and len(lines) in (1, len(flat)):
-        return _listed(lines, flat, columns)
+        return _listed(block, flat, columns)
     if any(len(list(filter(_count_text, row))) > 1 for row in lines):
         lines = _without_captions(lines)
     headings = [row for row in block[: block.index(lines[0])] if any(row)]
@@ -158,9 +159,9 @@ def _labelled(lines: list[list[str]], headings: list[list[str]], rows: int | Non
     start = min(at for row in lines for at, cell in enumerate(row) if _count_text(cell))
     top, side = [cell for cell in lines[0][start:] if _count_text(cell)], [row[start] for row in lines[1:]]
     if len(lines) > 2 and len(top) > 1:
-        no_corner = not _count_text(lines[0][start]) and all(side) and (_is_scale(top) or top == side[: len(top)])
+        no_corner = not _count_text(lines[0][start]) and all(side) and top == side[: len(top)]
         named_rows = start > 0 and all(any(row[:start]) for row in lines[1:])
-        spare_row = rows is not None and len([row for row in lines if not any(map(_is_total, row))]) > rows
+        spare_row = rows is not None and len([row for row in lines if not any(map(_is_total, row[:start]))]) > rows
         unnamed_top = named_rows and not any(lines[0][:start])
         if no_corner or unnamed_top or (_is_scale(top) and named_rows and (spare_row or rows is None)):
             headings, lines, start = [lines[0][start + no_corner :]], lines[1:], start + no_corner

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -137,7 +138,8 @@ def _numeric(cells: _Cells) -> Numeric:
             return mark if mark in marks else other_mark(mark)
         if cells.decimal in (".", ","):
             return cells.decimal
-        if mark == "." and not cells.decimal:
+        # Points are decimal as a rule, but not surely so in 1.234 beside 987.
+        if mark == "." and not cells.decimal and not (np.abs(values[found.ambiguous == 0]) >= 100).any():
             return mark
         raise _Fault(row, ambiguous=True)
 
@@ -201,10 +203,8 @@ def _categories(cells: _Cells) -> Categories:
     values[found.word_rows] = word_values[found.word_codes]
     _blank_declared(values, column, missing)
     if not spellings and found.ambiguous.any():
-        try:
+        with suppress(_Fault):  # as group names, the levels stay apart whichever way they are read
             values = _numeric(cells).values
-        except _Fault:
-            pass  # as group names, the levels stay apart whichever way they are read
     codes, numbers = _levels(values)
     labels = [column.label(number) for number in numbers]
     places = {key: len(labels) + place for place, key in enumerate(sorted(spellings))}

@@ -14,6 +14,8 @@ from clinicalc.data.numbers import number_text, quoted, spelling
 from clinicalc.data.pages import PAGE_ROWS, Page, cell_at, number_pages, pages_of, selected, written
 from clinicalc.errors import InputError
 
+ASK = "?"
+
 
 def fold(text: str) -> str:
     """What is left of a name or word when letter case and spacing are ignored."""
@@ -99,7 +101,8 @@ class Dataset:
         self.names: Final = tuple(column.name for column in self.columns)
         self.rows: Final = self.columns[0].rows if self.columns else 0
         self.missing: Final = tuple(missing)
-        # Settles numbers such as 1,234 in a column that does not settle them itself; "" if unknown.
+        # Settles numbers such as 1,234 in a column that does not settle them itself: "." or ",".
+        # If "", points are taken as decimal and commas are asked about; if ASK, both are asked about.
         self.decimal: Final = decimal
         self.source_rows: Final = np.empty(0, np.int32) if source_rows is None else source_rows[: self.rows]
 

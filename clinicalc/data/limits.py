@@ -9,16 +9,15 @@ MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELLS = 100_000_000
 MAX_FILE_BYTES = 1000 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
-MAX_SHEET_CELLS = 20_000_000  # a sheet is held whole while it is read, empty cells included
 
 _ADVICE = "Keep only the rows and columns that you need, and try again."
 
 
-def check_shape(rows: int, columns: int, cells: int = 0) -> None:
+def check_shape(rows: int, columns: int) -> None:
     for count, limit, what in (
         (rows, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, cells or MAX_CELLS, "cells"),
+        (rows * columns, MAX_CELLS, "cells"),
     ):
         if count > limit:
             raise InputError(f"The table has more than {limit:,} {what}, which is the limit. {_ADVICE}")

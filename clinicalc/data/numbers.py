@@ -26,7 +26,7 @@ _POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×xX*⋅] ?|(?<![\d.,]))10 ?(?:\^|\*\*
 _NUMBER = re.compile(r"([-+]?) ?([\d.,][\d.,' ]*)([eE][-+]?\d{1,4})?")
 _GROUPED = re.compile(r"(?!0)\d{1,3}([.,' ])(?:\d{2}\1)*\d{3}(?:\1\d{3})*")  # pairs as in India's 1,00,000
 _BOUND = re.compile(r"([<>])=? ?(.*)")
-_P_NAME = re.compile(r"(?:p(?:[ -]?val(?:ue)?)?|sig\.?) ?[=:]? ?", re.IGNORECASE)
+_P_NAME = re.compile(r"(?:p(?:[ -]?val(?:ue)?)?|sig\.?)(?!\d) ?[=:]? ?", re.IGNORECASE)
 _P_MARKS = re.compile(r" ?(?:[*†‡§]+|\^?[a-d]|\(?n\.?s\.?\)?)?[,;]?$", re.IGNORECASE)
 
 

@@ -3,7 +3,7 @@
 import msgspec
 import numpy as np
 
-from clinicalc.data.dataset import Column, Dataset
+from clinicalc.data.dataset import ASK, Column, Dataset
 from clinicalc.data.limits import check_shape
 from clinicalc.data.pages import END, PAGE_ROWS, Page
 from clinicalc.errors import InputError
@@ -33,7 +33,7 @@ def unpack(packed: Packed) -> Dataset:
     rows = columns[0].rows if columns else 0
     check_shape(rows, len(columns))
     sizes = [min(PAGE_ROWS, rows - start) for start in range(0, rows, PAGE_ROWS)]
-    _require(len({column.name for column in columns}) == len(columns) and packed.decimal in ("", ".", ",", "?"))
+    _require(len({column.name for column in columns}) == len(columns) and packed.decimal in ("", ".", ",", ASK))
     for column in columns:
         _require(len(column.pages) == len(sizes) and all(map(_is_whole, column.pages, sizes)))
     _require(len(packed.row_jumps) % 8 == 0 and 0 <= packed.numbered_rows <= rows)

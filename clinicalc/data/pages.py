@@ -1,8 +1,9 @@
 """How a column's cells are stored: compact pages, so that an edit copies one page and shares the rest."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import msgspec
 import numpy as np
@@ -22,7 +23,7 @@ class Page(msgspec.Struct, frozen=True, eq=False, array_like=True):
 
     @property
     def rows(self) -> int:
-        return self.text.count(END)
+        return len(self.text) - int(np.count_nonzero(np.frombuffer(self.text, np.uint8)))
 
     def stored(self) -> Floats:
         return np.frombuffer(self.numbers, "<f8") if self.numbers else np.full(self.rows, np.nan)
@@ -86,7 +87,7 @@ def written(pages: tuple[Page, ...], row: int, cells: Sequence[Cell], rows: int)
         size = min(PAGE_ROWS, rows - start)
         page = pages[index] if index < len(pages) else Page(b"")
         if index >= len(pages) - 1 and (lacking := size - page.rows):
-            page = Page(page.text + END * lacking, page.numbers and page.numbers + np.full(lacking, np.nan).tobytes())
+            page = _joined(page, Page(END * lacking))
         first, last = max(row, start), min(row + len(cells), start + size)
         if first < last:
             edited = cells_of(page)
@@ -96,19 +97,32 @@ def written(pages: tuple[Page, ...], row: int, cells: Sequence[Cell], rows: int)
     return tuple(result)
 
 
-def selected(pages: tuple[Page, ...], keep: NDArray[np.bool_]) -> tuple[Page, ...]:
-    """The pages with only the rows that `keep` marks."""
-    untouched = len(pages) if keep.all() else int(keep.argmin()) // PAGE_ROWS
-    rest, keep = pages[untouched:], keep[untouched * PAGE_ROWS :]
-    if not keep.any():
-        return pages[:untouched]
-    joined = Page(b"".join(page.text for page in rest))
-    lengths = np.diff(cell_ends(joined), prepend=-1)
-    text = np.frombuffer(joined.text, np.uint8)[np.repeat(keep, lengths)]
-    starts = np.concatenate(([0], np.cumsum(lengths[keep])))
-    numbers = np.concatenate([page.stored() for page in rest])[keep] if any(p.numbers for p in rest) else np.empty(0)
-    rows = len(starts) - 1
-    return pages[:untouched] + tuple(
-        Page(text[starts[at] : starts[min(at + PAGE_ROWS, rows)]].tobytes(), numbers[at : at + PAGE_ROWS].tobytes())
-        for at in range(0, rows, PAGE_ROWS)
-    )
+def selected(pages: Iterable[Page], keep: NDArray[np.bool_]) -> tuple[Page, ...]:
+    """Full pages of the rows that `keep` marks, from pages of any size."""
+    result, rest, done = [], Page(b""), 0
+    for page in pages:
+        rows = page.rows
+        rest = _joined(rest, _filtered(page, keep[done : done + rows]))
+        done += rows
+        if len(rest.text) < PAGE_ROWS:
+            continue
+        cuts = [0, *(cell_ends(rest)[PAGE_ROWS - 1 :: PAGE_ROWS] + 1).tolist(), len(rest.text)]
+        size = 8 * PAGE_ROWS
+        *full, rest = (
+            Page(rest.text[start:end], rest.numbers[at * size : (at + 1) * size])
+            for at, (start, end) in enumerate(pairwise(cuts))
+        )
+        result += full
+    return (*result, rest) if rest.text else tuple(result)
+
+
+def _filtered(page: Page, keep: NDArray[np.bool_]) -> Page:
+    if keep.all():
+        return page
+    text = np.frombuffer(page.text, np.uint8)[np.repeat(keep, np.diff(cell_ends(page), prepend=-1))]
+    return Page(text.tobytes(), page.numbers and page.stored()[keep].tobytes())
+
+
+def _joined(first: Page, second: Page) -> Page:
+    numbers = (first.numbers or second.numbers) and first.stored().tobytes() + second.stored().tobytes()
+    return Page(first.text + second.text, numbers)

@@ -1,64 +1,77 @@
-"""Reads a file or pasted text into a dataset."""
+"""Reads a file or pasted text into a dataset. Each format's reader is loaded when it is first needed."""
 
-import csv
 import io
 from collections.abc import Collection
 from pathlib import Path
 
-import msgspec
-import numpy as np
+from msgspec.structs import replace
 
-from clinicalc.data.dataset import Column, Dataset
-from clinicalc.data.numbers import spelling
-from clinicalc.data.pages import pages_of
+from clinicalc.data.limits import MAX_FILE_BYTES, check_bytes
+from clinicalc.data.numbers import quoted
+from clinicalc.data.options import WORK_IT_OUT, Reading, ReadOptions
+from clinicalc.data.survey import suspect_codes
+from clinicalc.data.text_files import read_stream, read_text_file
 from clinicalc.errors import InputError
 from clinicalc.progress import Progress, unwatched
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".zsav", ".dta")
+__all__ = ["SUFFIXES", "ReadOptions", "Reading", "read_file", "read_text"]
 
-
-class ReadOptions(msgspec.Struct, frozen=True, kw_only=True):
-    """How to read a table. None means "work it out"."""
-
-    sheet: str | None = None
-    header_row: int | None = None  # counted from 1 as in the file; 0 if the columns have no names
-    separator: str | None = None
-    decimal: str | None = None  # "." or ","
-    encoding: str | None = None
-    missing: tuple[str, ...] = ()  # words and codes to treat as missing, besides the usual ones
-
-
-class Reading(msgspec.Struct, frozen=True):
-    dataset: Dataset
-    understood: ReadOptions
-    sheets: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".zsav", ".dta")
 
 
 def read_file(
     path: str | Path,
-    options: ReadOptions = ReadOptions(),
+    options: ReadOptions = WORK_IT_OUT,
     progress: Progress = unwatched,
     only: Collection[str] | None = None,
 ) -> Reading:
+    """With `only`, just those columns are kept, which is quicker."""
     path = Path(path)
+    _check(options)
     try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        return _with_suspect_codes(_read_by_content(path, options, progress, only))
+    except FileNotFoundError:
+        cause = "was not found. Check its name and folder."
     except OSError as error:
-        raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from None
-    return read_text(text, options, progress, name=path.name)
+        cause = f"cannot be opened ({error.strerror}). If another program has it open, close it there and try again."
+        cause = "is a folder. Choose a file in it." if path.is_dir() else cause
+    except MemoryError:
+        cause = "is too large for this computer's memory. Keep only the columns that you need, and try again."
+    raise InputError(f"{quoted(path.name)} {cause}")
+
+
+def _read_by_content(path: Path, options: ReadOptions, progress: Progress, only: Collection[str] | None) -> Reading:
+    """Goes by the first bytes, since hospital systems write text and call it .xls."""
+    check_bytes(path.stat().st_size, MAX_FILE_BYTES, quoted(path.name))
+    with path.open("rb") as file:
+        start = file.read(16)
+    if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        from clinicalc.data.workbooks import read_workbook
+
+        return read_workbook(path, options, progress, only)
+    spss = start.startswith((b"$FL2", b"$FL3")) or path.suffix.lower() in (".sav", ".zsav")
+    if start and (spss or start.startswith(b"<stata_dta>") or path.suffix.lower() == ".dta"):
+        from clinicalc.data.statistics_files import read_statistics_file
+
+        return read_statistics_file(path, spss, options, progress, only)
+    return read_text_file(path, options, progress, only)
 
 
 def read_text(
-    text: str, options: ReadOptions = ReadOptions(), progress: Progress = unwatched, name: str = "Pasted data"
+    text: str, options: ReadOptions = WORK_IT_OUT, progress: Progress = unwatched, name: str = "Pasted data"
 ) -> Reading:
-    first = text.partition("\n")[0]
-    separator = next((each for each in "\t;," if each in first and not spelling(first)), "\t")
-    rows = list(csv.reader(io.StringIO(text), delimiter=separator))
-    if not rows:
-        raise InputError(f"{name} is empty.")
-    header = int(not any(map(spelling, rows[0])))
-    names = rows[0] if header else [f"Column {n + 1}" for n in range(len(rows[0]))]
-    columns = [Column(t, pages_of([r[n] if n < len(r) else "" for r in rows[header:]])) for n, t in enumerate(names)]
-    numbers = np.arange(header + 1, len(rows) + 1, dtype=np.int32)
-    return Reading(Dataset(name, columns, missing=options.missing, source_rows=numbers), options)
+    _check(options)
+    check_bytes(len(text), MAX_FILE_BYTES, "The pasted text")
+    file = io.BytesIO(text.replace("\0", "").encode(errors="replace"))
+    return _with_suspect_codes(read_stream(file, name, replace(options, encoding=None), progress, None))
+
+
+def _check(options: ReadOptions) -> None:
+    if options.decimal not in (None, ".", ","):
+        raise InputError("The decimal mark must be a point or a comma.", "decimal")
+    if (options.header_row or 0) < 0:
+        raise InputError("The header row is counted from 1. Use 0 if the columns have no names.", "header_row")
+
+
+def _with_suspect_codes(reading: Reading) -> Reading:
+    return replace(reading, warnings=(*reading.warnings, *map(str, suspect_codes(reading.dataset))))

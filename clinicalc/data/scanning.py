@@ -64,7 +64,7 @@ def _steps() -> NDArray[np.uint16]:
     for name, moves in _GRAMMAR.items():
         for characters, target in moves.items():
             table[states[name], list(characters.encode())] = states[target]
-    return table.ravel() << 8
+    return table.ravel() * np.uint16(256)
 
 
 class Words:

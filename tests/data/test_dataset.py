@@ -1,0 +1,82 @@
+import msgspec
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from clinicalc.data.columns import categories, numeric
+from clinicalc.data.dataset import Column, Dataset
+from clinicalc.data.packing import Packed, pack, unpack
+from clinicalc.data.pages import PAGE_ROWS, Page
+from clinicalc.data.reading import read_text
+from clinicalc.errors import InputError
+
+
+def cells(data):
+    return [[column.text(row) for column in data.columns] for row in range(data.rows)]
+
+
+@pytest.fixture
+def imported():
+    return read_text("Title\nName,Ill,Troponin I\nAl,1,5\n\nBo,0,6\nCy,0,7").dataset
+
+
+def test_columns_are_found_despite_case_and_spacing(imported):
+    assert imported.column(" troponin  i") is imported.columns[2]
+    with pytest.raises(InputError, match="“Name”, “Ill”, “Troponin I”"):
+        imported.column("CRP")
+
+
+def test_editing_grows_a_copy(imported):
+    edited = imported.with_cells(3, 2, [["8", "x"], ["9"]])
+    assert cells(edited)[2:] == [["Cy", "0", "7", ""], ["", "", "8", "x"], ["", "", "9", ""]]
+    assert [column.typed for column in edited.columns] == [False, False, False, True]
+    assert [edited.row_number(row) for row in range(5)] == [3, 5, 6, 7, 8]
+    assert (imported.rows, len(imported.columns)) == (3, 3)
+    assert edited.only(["ill", "gone"]).names == ("Ill", "Column 4")
+
+
+def test_removing_and_renaming(imported):
+    shorter = imported.without_rows([0]).without_columns([1]).renamed(1, " cTnI ")
+    assert (shorter.names, cells(shorter), shorter.row_number(0)) == (("Name", "cTnI"), [["Bo", "6"], ["Cy", "7"]], 5)
+    with pytest.raises(InputError, match="already"):
+        imported.renamed(0, "ill")
+
+
+def test_an_edit_of_a_long_column_shares_the_other_pages():
+    values = np.arange(2.5 * PAGE_ROWS)
+    data = Dataset("long", [Column.of_numbers("x", values)])
+    edited = data.with_cells(PAGE_ROWS - 1, 0, [["-1"], ["-2"]])
+    assert edited.columns[0].pages[2] is data.columns[0].pages[2]
+    expected = values.copy()
+    expected[PAGE_ROWS - 1 : PAGE_ROWS + 1] = -1, -2
+    gone = [3, PAGE_ROWS + 5]
+    shorter = unpack(pack(edited.without_rows(gone)))
+    assert np.array_equal(numeric(shorter, "x").values, np.delete(expected, gone))
+
+
+def test_labelled_column_keeps_its_order(imported):
+    data = imported.with_column(Column.of_labels("Part", [1, 0, -1], ["training", "held out"]))
+    found = categories(data.with_cells(2, 3, [["Held Out"]]), "part")
+    assert (found.labels, found.codes.tolist()) == (("training", "held out"), [1, 0, 1])
+    assert categories(data.with_column(Column.of_labels("Part", [0, 1, 1], ["5", "10"])), "Part").numbers == (5, 10)
+
+
+@pytest.mark.parametrize("codec", [msgspec.msgpack, msgspec.json])
+def test_packing_keeps_everything(imported, codec):
+    data = imported.with_column(Column.of_labels("Part", [1, 0, -1, 0], ["é", "양성"])).with_missing(["7"])
+    back = unpack(codec.decode(codec.encode(pack(data.with_decimal(","))), type=Packed))
+    assert (back.name, back.names, back.missing, back.decimal) == (data.name, data.names, ("7",), ",")
+    assert cells(back) == cells(data)
+    assert [back.row_number(row) for row in range(4)] == [3, 5, 6, 7]
+    assert [column.typed for column in back.columns] == [False, False, False, True]
+
+
+@pytest.mark.parametrize("page", [Page(b"a\0b\0"), Page(b"a\0b\0\xff\0"), Page(b"\0\0\0", b"123"), Page(b"\0\0\0a")])
+def test_damaged_pages_are_refused(imported, page):
+    with pytest.raises(InputError, match="damaged"):
+        unpack(replace(pack(imported), columns=(imported.columns[0], Column("x", (page,)))))
+
+
+def test_damaged_row_numbers_are_refused(imported):
+    with pytest.raises(InputError, match="damaged"):
+        unpack(replace(pack(imported), row_jumps=np.array([2, 1, 0, 5], "<i4").tobytes()))

@@ -1,0 +1,161 @@
+import datetime
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+
+from clinicalc.data import statistics_files, workbooks
+from clinicalc.data.columns import StrayWord, binary, categories, numeric
+from clinicalc.data.reading import ReadOptions, read_file
+from clinicalc.errors import InputError
+
+FILES = Path(__file__).parents[1] / "conformance" / "files"
+TABLE = [["ill", "level"], [1, 5.08], [0, 1.234], [0, 3]]
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "hidden" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(path / "book.xlsx")
+    return path / "book.xlsx"
+
+
+@pytest.mark.parametrize(
+    ("name", "positive"),
+    [
+        ("german.csv", "bestätigt"),
+        ("korean.csv", "양성"),
+        ("excel-unicode.txt", ""),
+        ("excel-utf8.csv", ""),
+        ("title-rows.csv", ""),
+        ("typed-by-hand.csv", ""),
+        ("title-and-text-numbers.xlsx", ""),
+        ("cohort.sav", ""),
+    ],
+)
+def test_one_cohort_saved_in_many_ways(name, positive):
+    clean, data = pd.read_csv(FILES / "cohort.csv"), read_file(FILES / name).dataset
+    assert np.array_equal(binary(data, data.names[1], positive).codes, clean.outcome == "yes")
+    assert np.array_equal(numeric(data, data.names[2]).values, clean.troponin)
+    assert np.array_equal(numeric(data, data.names[3]).values, clean.score, equal_nan=True)
+
+
+def test_cells_of_every_type(tmp_path):
+    rows = [
+        [],
+        [None, "Study"],
+        [],
+        [None, "ill", "level", "seen", 2024],
+        [None, True, 1.234, datetime.date(2024, 2, 1), 1],
+        [None, False, "5,08", datetime.datetime(2024, 2, 1, 9, 30), 2],
+        [],
+        [None, True, "#N/A", None, "#DIV/0!"],
+        [None, False, 0.1 + 0.2, None, 4, None, "a remark"],
+    ]
+    reading = read_file(workbook(tmp_path, Data=rows))
+    data = reading.dataset
+    assert (data.names, reading.understood.header_row) == (("ill", "level", "seen", "2024", "Column 6"), 4)
+    assert binary(data, "ill").codes.tolist() == [1, 0, 1, 0]
+    assert numeric(data, "level").values == pytest.approx([1.234, 5.08, np.nan, 0.3], nan_ok=True)
+    assert [data.column("seen").text(row) for row in (0, 1)] == ["2024-02-01", "2024-02-01 09:30:00"]
+    with pytest.raises(StrayWord, match="#DIV/0!” in row 8"):
+        numeric(data, "2024")
+
+
+def test_first_sheet_with_data_is_read_unless_another_is_chosen(tmp_path):
+    notes = [["About this file"], ["Site", "North"], ["Contact", "Dr Kim"], ["Status", "final"]]
+    path = workbook(tmp_path, Blank=[], hidden=TABLE, Notes=notes, Patients=TABLE, Later=[["x"], [7]])
+    reading = read_file(path)
+    assert (reading.understood.sheet, len(reading.sheets)) == ("Patients", 5)
+    assert read_file(path, ReadOptions(sheet="later")).dataset.names == ("x",)
+    assert read_file(path, only=["level"]).dataset.names == ("level",)
+    with pytest.raises(InputError, match=r"no column named “x”.*5 sheets"):
+        read_file(path, only=["x"])
+    with pytest.raises(InputError, match=r"no sheet named “z”.*“Patients”"):
+        read_file(path, ReadOptions(sheet="z"))
+
+
+def test_open_document_sheet(tmp_path):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in TABLE)
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        table = f'<table:table table:name="A">{rows}</table:table>'
+        book.writestr("content.xml", f"<office:spreadsheet>{table}</office:spreadsheet>")
+    assert numeric(read_file(tmp_path / "book.ods").dataset, "level").values.tolist() == [5.08, 1.234, 3]
+
+
+def test_content_counts_for_more_than_the_suffix(tmp_path):
+    (tmp_path / "text.xls").write_text("ill\tlevel\n1\t2\n")
+    for path in tmp_path / "text.xls", workbook(tmp_path, A=TABLE).rename(tmp_path / "book.csv"):
+        assert read_file(path).dataset.names == ("ill", "level")
+
+
+@pytest.mark.parametrize("name", ["title-and-text-numbers.xlsx", "cohort.sav"])
+def test_a_file_cut_short_is_refused(tmp_path, name):
+    (tmp_path / name).write_bytes((FILES / name).read_bytes()[:3000])
+    with pytest.raises(InputError, match="damaged"):
+        read_file(tmp_path / name)
+
+
+def test_a_panic_in_the_library_is_a_plain_refusal(tmp_path, monkeypatch):
+    class PanicException(BaseException):
+        pass
+
+    def panic(*arguments):
+        raise PanicException
+
+    monkeypatch.setattr(workbooks, "_batches", panic)
+    with pytest.raises(InputError, match="damaged"):
+        read_file(workbook(tmp_path, A=TABLE))
+
+
+def test_workbook_limits(tmp_path, monkeypatch):
+    path = workbook(tmp_path, A=TABLE)
+    book = openpyxl.load_workbook(path)
+    book["A"]["XFD1048576"] = 1
+    book.save(path)
+    with pytest.raises(InputError, match="stray cell"):
+        read_file(path)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="Unpacked"):
+        read_file(path)
+
+
+@pytest.mark.parametrize("suffix", [".sav", ".dta"])
+def test_value_labels_and_declared_missing_values(tmp_path, suffix):
+    path, labels = tmp_path / f"study{suffix}", {"grade": {1: "mild", 2: "moderate", 3: "bad"}, "ill": {1: "A", 2: "B"}}
+    frame = pd.DataFrame({"grade": [3, 1, 2], "ill": [1, 2, 1], "level": [5.08, 999, 2], "name": ["Zoë", "", "Al"]})
+    if suffix == ".sav":
+        pyreadstat.write_sav(frame, path, variable_value_labels=labels, missing_ranges={"level": [999]})
+    else:
+        frame["level"] = np.array([5.08, np.nan, 2], np.float32)
+        frame.to_stata(path, write_index=False, value_labels=labels, version=118)
+    data = read_file(path).dataset
+    assert categories(data, "grade").labels == ("mild", "moderate", "bad")
+    assert numeric(data, "grade").values.tolist() == [3, 1, 2]
+    assert np.array_equal(numeric(data, "level").values, [5.08, np.nan, 2], equal_nan=True)
+    assert binary(data, "ill", "2").codes.tolist() == binary(data, "ill", "b").codes.tolist() == [0, 1, 0]
+    assert [column.text(0) for column in data.columns] == ["bad", "A", "5.08", "Zoë"]
+    assert read_file(path, only=["LEVEL"]).dataset.names == ("level",)
+
+
+@pytest.mark.parametrize("rows", [32_768, 33_000])
+def test_long_spss_file_is_read_in_steps(tmp_path, monkeypatch, rows):
+    monkeypatch.setattr(statistics_files, "_CELLS_AT_ONCE", 1)
+    pyreadstat.write_sav(pd.DataFrame({"x": np.arange(rows) / 2}), tmp_path / "long.sav", row_compress=True)
+    assert np.array_equal(numeric(read_file(tmp_path / "long.sav").dataset, "x").values, np.arange(rows) / 2)

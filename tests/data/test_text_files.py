@@ -1,0 +1,289 @@
+import csv
+import io
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clinicalc.data import limits, text_files
+from clinicalc.data.columns import AmbiguousNumbers, StrayWord, numeric, p_values
+from clinicalc.data.reading import ReadOptions, read_file, read_text
+from clinicalc.errors import InputError
+from clinicalc.progress import Cancelled
+
+BODY = "P1,yes,5.08\nP2,no,0.61\nP3,no,12\nP4,yes,7.5\n"
+CLEAN = "id,ill,level\n" + BODY
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def cells(data):
+    return [[column.text(row) for column in data.columns] for row in range(data.rows)]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="cohort.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (CLEAN, ""),
+        (CLEAN.rstrip(), ""),
+        (CLEAN + "\x1a", ""),
+        ("\ufeff" + CLEAN.replace("\n", "\r\n"), ""),
+        (CLEAN.replace("\n", "\r"), ""),
+        (CLEAN.replace("\n", "\n\n"), ""),
+        (CLEAN.replace("\n", ",\n"), ""),
+        ("id,ill,level\n" + BODY.replace("\n", ",\n"), ""),
+        (CLEAN.replace("P2", ",,\n   \nP2") + ",,\n,,\n", ""),
+        (CLEAN.replace(",", ", "), ""),
+        (CLEAN.replace(",", "\t"), ""),
+        (CLEAN.replace(",", "|"), ""),
+        (CLEAN.replace(",", " "), ""),
+        (CLEAN.replace(",", "   ").replace(".", ","), ""),
+        (CLEAN.replace(",yes,", ', "yes" ,'), ""),
+        (CLEAN.replace("5.08", '"5,08"').replace("0.61", '"0,61"'), ""),
+        (SEMICOLONS, ""),
+        ("\n\n" + "\n".join(",," + line for line in CLEAN.split("\n")), ""),
+        ("sep=;\n" + SEMICOLONS, "title"),
+        ("Chest pain, second export\n\n" + SEMICOLONS, "title"),
+        ("Chest pain, second export\n" + CLEAN, "title"),
+        ("Chest pain study,,\nPatients:,4,\nSite,North,\n,,\n" + CLEAN, "Rows 1, 2 and 3"),
+        ("Patient,,Results\n" + CLEAN, "title"),
+        ("Patient,Patient,Results\n" + CLEAN, "title"),
+        ("```csv\n" + CLEAN + "```\n", "Row 7"),
+        ("id,ill,level\n,,ng/L\n" + BODY, "Row 2 (“ng/L”) was left out as units"),
+        (CLEAN + "Total,,25.19\n", "Row 6 (“Total”) was left out"),
+        (CLEAN + "\nMean,,6.3\nSD,,4.7\n\nChecked by Dr Kim\n", "Rows 7, 8 and 10"),
+        (CLEAN + "* Measured twice, on arrival, at night, and later\n", "notes"),
+        (CLEAN.replace("P3", "id,ill,level\nP3"), "Row 4 (“id”) was left out as the header again"),
+    ],
+)
+def test_ordinary_files_give_the_clean_result(saved, text, warning):
+    reading = read_file(saved(text))
+    data = reading.dataset
+    assert data.names == ("id", "ill", "level")
+    assert [row[:2] for row in cells(data)] == [["P1", "yes"], ["P2", "no"], ["P3", "no"], ["P4", "yes"]]
+    assert numeric(data, "level").values.tolist() == [5.08, 0.61, 12, 7.5]
+    assert warning in " ".join(reading.warnings)
+    assert bool(warning) == bool(reading.warnings)
+    assert cells(read_file(saved(text), reading.understood).dataset) == cells(data)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ("Größe (µm)", "Läsion", "bestätigt")),
+        ("cp1252", ("Troponin (µg/L)", "outcome", "yes")),
+        ("cp1252", ("Âge", "Résultat", "négatif")),
+        ("cp949", ("트로포닌", "진단", "양성")),
+        ("cp1251", ("Уровень", "Диагноз", "болен")),
+        ("cp932", ("トロポニン", "診断", "陽性")),
+        ("utf-16", ("Größe", "진단", "양성")),
+        ("utf-16-le", ("level", "outcome", "yes")),
+        ("utf-16-be", ("Größe", "outcome", "yes")),
+    ],
+)
+def test_encodings(saved, encoding, names):
+    text = f"{names[0]};{names[1]}\r\n" + "".join(f"{n},5;{names[2]}\r\n" for n in range(20))
+    data = read_file(saved(text.encode(encoding))).dataset
+    assert (*data.names, data.columns[1].text(19)) == names
+
+
+def test_legacy_letter_late_in_a_long_file(saved):
+    data = read_file(saved(("n,note\n" + "1,fine\n" * 100_000 + "2,hämolytisch\n").encode("cp1252"))).dataset
+    assert data.column("note").text(100_000) == "hämolytisch"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.01\n0.04\n0.5",
+        "0,01\n0,04\n0,5",
+        "p\n0,01\n0,04\n0,5",
+        "P value, two-sided\n0,01\n0,04\n0,5",
+        "p = 0,01\np = 0,04\np = 0,5",
+        "P<.01\n.04*\n0.5",
+        "Death\t0,01\nStroke\t0,04\nTotal\t0,5",
+        "Death,0.01\nStroke,0.04\nBleed,0.5",
+        "Death;0,01\nStroke;0,04\nBleed;0,5",
+        "Death 0,01\nStroke 0,04\nBleed 0,5",
+        "Death from any cause <0.01\nStroke p = 0.04\nBleeding at 30 days 0.5",
+        "Death p = 0.01\nStroke p = 0.04\nBleed p = 0.5",
+        "Outcome P value\nDeath from any cause 0.01\nStroke 0.04\nMajor bleeding 0.5",
+        "Table 2 results\n\nDeath\t0.01\nStroke\t0.04\nBleed\t0.5",
+        "\tp\nDeath\t0.01\nStroke\t0.04\nBleed\t0.5",
+        "1\t0.01\n2\t0.04\n3\t0.5",
+    ],
+)
+def test_lists_lose_no_row(text):
+    data = read_text(text).dataset
+    assert p_values(data, data.names[-1]).values.tolist() == [0.01, 0.04, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("0.03", ("Column 1",), 1),
+        ("Death,\nStroke,0.04\nBleed,0.5", ("Column 1", "Column 2"), 3),
+        ("Death,NA\nStroke,0.04\nBleed,0.5", ("Column 1", "Column 2"), 3),
+        ("yes,no\nno,no\nyes,yes\nno,yes", ("Column 1", "Column 2"), 4),
+        ("yes,3.5\nno,1\nyes,2", ("Column 1", "Column 2"), 3),
+        ("a,b\nlow,mid\nhigh,high", ("a", "b"), 2),
+        ("first,second\nA,B\nC,D\nE,F\nG,H", ("first", "second"), 4),
+        ("id,2023,2024\n1,5,6\n2,7,8", ("id", "2023", "2024"), 2),
+        ("Na\n140\n135", ("Na",), 2),
+        (",a,a\n0,1,2\n1,3,4", ("Column 1", "a", "a (2)"), 2),
+        ('"x" "y"\n"1" 5 6\n"2" 7 8', ("Column 1", "x", "y"), 2),
+        ("y x\n1 140\n0 135", ("y", "x"), 2),
+        ("Test result\nNot ill\nIll\nNot ill", ("Test result",), 3),
+        ('"Troponin\n(ng/L)",ill\n1,0\n2,1', ("Troponin (ng/L)", "ill"), 2),
+        ("id,level\nA,haemolysed\nB,2\nC,3\nD,4\nE,clotted", ("id", "level"), 5),
+        ("id,level\nA,1\nB,2\n\nC,", ("id", "level"), 3),
+        ("ill,level\n1,haemolysed\n0,2", ("ill", "level"), 2),
+        ("ill,level\nyes,\nno,\nyes,\nno,2", ("ill", "level"), 4),
+        ("id,ill,a,b,c,d\nP1,yes,,,,\nP2,no,1,2,3,4\nP3,no,1,2,3,4\n\nP4,yes,,,,", ("id", "ill", *"abcd"), 4),
+        ("ill,level,,,,,note\n1,2,,,,,x\n0,3,,,,,", ("ill", "level", "note"), 2),
+    ],
+)
+def test_header_and_rows(text, names, rows):
+    data = read_text(text).dataset
+    assert (data.names, data.rows) == (names, rows)
+
+
+def test_stray_word_is_named_with_its_row_in_the_file():
+    data = read_text("Title\n\nid,level\n1,2\n\n2,haemolysed\n3,4").dataset
+    with pytest.raises(StrayWord, match=r"“level” has “haemolysed” in row 6"):
+        numeric(data, "level")
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ('x,y\n"1,234",0.5\n987,1', [1234, 987]),
+        ("x;y\n1,234;0,5\n2,500;1", [1.234, 2.5]),
+        ("x;y\n1.234;0,5\n987;1", [1234, 987]),
+        ("x;y\n1,234;1\n0,125;1", [1.234, 0.125]),
+        ("x,y\n1.234,1\n2.500,1", [1.234, 2.5]),
+        ('x,y\n"1,234",1\n"1,234,567",1', [1234, 1234567]),
+    ],
+)
+def test_other_numbers_settle_the_decimal_mark(text, values):
+    assert numeric(read_text(text).dataset, "x").values.tolist() == values
+
+
+@pytest.mark.parametrize("text", ['x,y\n"1,234",1\n5,0', "x;y\n1.234;1\n5;0", "x\ty\n1.234\t1\n987\t0"])
+def test_ambiguous_numbers_are_asked_about(text):
+    with pytest.raises(AmbiguousNumbers, match="row 2"):
+        numeric(read_text(text).dataset, "x")
+    answers = {numeric(read_text(text, ReadOptions(decimal=mark)).dataset, "x").values[0] for mark in ".,"}
+    assert answers == {1.234, 1234}
+
+
+def test_short_rows_and_codes_are_pointed_out():
+    reading = read_text("a,b,c\n1,2,3\n4,999\n7,8,9\n1,5,6")
+    assert math.isnan(numeric(reading.dataset, "c").values[1])
+    assert "Row 3: there are fewer cells" in reading.warnings[0]
+    assert "“b” has 999 in 1 row" in reading.warnings[1]
+
+
+def test_options_correct_what_was_understood():
+    assert read_text("1,5\n0,3", ReadOptions(separator=",")).dataset.names == ("Column 1", "Column 2")
+    assert read_text("a\nb\nc", ReadOptions(header_row=0)).dataset.rows == 3
+    assert read_text("x,y\n10,20\n1,2", ReadOptions(header_row=2)).dataset.names == ("10", "20")
+
+
+def test_only_keeps_the_wanted_columns_and_lists_all(saved):
+    assert read_file(saved(CLEAN), only=["LEVEL ", "ill"]).dataset.names == ("ill", "level")
+    with pytest.raises(InputError, match="“value”.*“id”, “ill”, “level”"):
+        read_file(saved(CLEAN), only=["value"])
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "is empty"),
+        (" \n,,\n", "is empty"),
+        ("a,b\n", "empty below"),
+        ("ill,level\n1,5,08\n0,0,61\n", "Row 2 has more cells"),
+        ("ill,level\n1,5\n0,1,200\n1,3\n", "Row 3 has more cells"),
+        ('ill,level\n1,5\n0,"3\n1,4\n', "Row 3 opens a quotation"),
+        ('ill,note,level\n1,a,5\n0,",3\n1,b,4\n0,",2\n', "Row 3 .*quotation"),
+        ("<html><table></table></html>", "web page"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not readable as text"),
+    ],
+)
+def test_refusals(saved, content, words):
+    with pytest.raises(InputError, match=words):
+        read_file(saved(content))
+
+
+def test_missing_file_and_folder(tmp_path):
+    with pytest.raises(InputError, match=r"“none\.csv” was not found"):
+        read_file(tmp_path / "none.csv")
+    with pytest.raises(InputError, match="is a folder"):
+        read_file(tmp_path)
+
+
+def test_too_many_rows_or_columns(monkeypatch):
+    assert limits.MAX_ROWS >= 2_000_000
+    monkeypatch.setattr(limits, "MAX_ROWS", 3)
+    with pytest.raises(InputError, match="more than 3 rows"):
+        read_text(CLEAN)
+    with pytest.raises(InputError, match="more than 16,384 columns"):
+        read_text("a;" * 20_000 + "\n" + "1;" * 20_000)
+
+
+def test_long_file_reports_progress_and_can_be_cancelled(saved):
+    values = np.random.default_rng(1).normal(size=50_000)
+    path = saved("n,note,x\n" + "".join(f'{n},"a,\nb",{x!r}\n' for n, x in enumerate(values.tolist())))
+    shares = []
+    data = read_file(path, progress=shares.append).dataset
+    assert np.array_equal(numeric(data, "x").values, values)
+    assert (data.column("note").text(49_999), data.row_number(49_999)) == ("a,\nb", 50_001)
+    assert len(shares) > 2 and shares == sorted(shares) and shares[-1] == 1
+
+    def cancel(done):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        read_file(path, progress=cancel)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(st.tuples(st.text('ab ,;"\né', max_size=4), st.text('x,"', max_size=3)), min_size=1, max_size=6),
+    st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+    st.integers(1, 40),
+)
+def test_reads_back_what_the_csv_module_writes(rows, quoting, piece):
+    rows = [[str(n), *row, "1"] for n, row in enumerate(rows)]
+    text = io.StringIO()
+    csv.writer(text, quoting=quoting).writerows([["n", "p", "q", "r"], *rows])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(text_files, "_PIECE", piece)
+        data = read_text(text.getvalue(), ReadOptions(separator=",", header_row=1)).dataset
+    assert cells(data) == [[cell.strip() for cell in row] for row in rows]
+
+
+def test_quotation_marks_inside_a_cell_are_text():
+    data = read_text('a,b,c\n1,5" tall,2\n3,"big" lump,4\n5,"x, ""y""",6').dataset
+    assert [row[1] for row in cells(data)] == ['5" tall', '"big" lump', 'x, "y"']
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*'\t\n\n\n ,,;".-<012', "a", "b", "Total", "NA", "\u00a0", "ng/L"]), max_size=30))
+def test_any_text_gives_a_table_or_a_message(parts):
+    try:
+        data = read_text("".join(parts)).dataset
+    except InputError as error:
+        assert str(error)
+    else:
+        assert data.rows and {column.rows for column in data.columns} == {data.rows}
