@@ -29,6 +29,10 @@ class Style(Struct, frozen=True):
         text, places = _rounded(share * 100, self.decimals, edge=100)
         return Cell(self._marked(text) + "%", share, places, "percent")
 
+    def points(self, gap: float) -> Cell:
+        """A difference between two shares, in percentage points."""
+        return self.fixed(gap * 100, self.decimals, edge=100)
+
     def index(self, value: float) -> Cell:
         """A value that lies within ±1, such as an AUC or kappa."""
         return self.fixed(value, self.decimals + 2, edge=1)
