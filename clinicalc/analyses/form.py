@@ -52,6 +52,14 @@ def read_inner_percent(text: str) -> float:
     return share
 
 
+def read_expected_rate(text: str) -> float:
+    """A sensitivity or specificity to plan for, where 0.9 is surely meant as a fraction."""
+    rate = read_percent(text)
+    if 0 < rate <= 0.01 and "%" not in text:
+        raise InputError(f"“{text.strip()}” would mean {text.strip()}%. Type it in percent, such as 90.")
+    return rate
+
+
 def read_confidence(text: str) -> float:
     level = read_percent(text)
     if not 0.5 <= level <= 0.999999:
