@@ -10,7 +10,7 @@ from clinicalc.report.layout import Printed, Title
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?%?")
 # A formula, or a label that would lose digits as a number: 007, 2E10 or a long record number.
-_SPOILT = re.compile(r"\s*[-+=@].+|\d+(?:e[-+]?\d+)?", re.IGNORECASE)
+_SPOILT = re.compile(r"\s*[-+=@].+|\d+(?:\.\d+)?(?:e[-+]?\d+)?", re.IGNORECASE)
 _DATE = re.compile(rf"\d+(?: ?[-/:.] ?\d+)+|(?:\d+[-/ ]?)?{_MONTH}[-/ ]?\d+|\d+[-/ ]?{_MONTH}", re.IGNORECASE)
 
 

@@ -41,7 +41,9 @@ class PartsDialog(QDialog):
         self.setWindowTitle("Print the study" if printing else "Export the study")
         self.resize(560, 520)
         self.title = QLineEdit(title)
-        self.parts = QTreeWidget(headerHidden=True, accessibleName="Parts to include", uniformRowHeights=True)
+        self.parts = QTreeWidget()
+        self.parts.setHeaderHidden(True)
+        self.parts.setAccessibleName("Parts to include")
         self._analyses: dict[int, QTreeWidgetItem] = {}
         self._blocks: dict[Part, QTreeWidgetItem] = {}
         self._with_table = {id for id, found in outcomes.items() if found.result and found.result.two_by_two()}

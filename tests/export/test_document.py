@@ -1,0 +1,89 @@
+import subprocess
+import sys
+
+import pytest
+from statsmodels.stats.proportion import proportion_confint
+
+from clinicalc import __version__
+from clinicalc.errors import InputError
+from clinicalc.export.text import as_text
+from clinicalc.report.blocks import Section
+from clinicalc.report.document import Headline, NumberedFigure, NumberedTable, Paragraph, Reference, compose, excerpt
+from clinicalc.report.figures import Points
+from clinicalc.report.methods import Method
+from clinicalc.study.evaluate import Evaluator
+from clinicalc.study.report import SUMMARY, SUMMARY_TITLE, study_document
+from tests.export.samples import CLEANED, LABELS, awkward_section, figure, labels, long_table, measures, study_of
+
+
+def of_kind(document, kind):
+    return [item for item in document.items if isinstance(item, kind)]
+
+
+def test_tables_and_figures_are_numbered_through_the_report():
+    sections = [Section(name, (measures(), figure()), ()) for name in "AB"]
+    found = [item.label for item in of_kind(compose("T", sections, "A4"), NumberedTable | NumberedFigure)]
+    assert found == ["Table 1", "Figure 1", "Table 2", "Figure 2"]
+
+
+def test_each_method_is_named_once_under_the_analyses_that_used_it():
+    shared, own = Method("Shared.", ("Paper one.",)), Method("Own.", ("Paper two.", "Paper one."))
+    document = compose("T", [Section("A", (), (shared,)), Section("B", (), (own, shared))], "A4")
+    assert of_kind(document, Paragraph) == [
+        Paragraph(f"Shared\xa0[1]. Calculations were made with clinicalc {__version__}."),
+        Paragraph("Own\xa0[1, 2].", "B."),
+    ]
+    assert of_kind(document, Reference) == [Reference(1, "Paper one."), Reference(2, "Paper two.")]
+
+
+def test_a_lone_analysis_does_not_repeat_the_title():
+    assert of_kind(compose("A", [Section("A", (), ())], "A4"), Headline) == [Headline("A", 0), Headline("Methods", 1)]
+
+
+@pytest.mark.parametrize(("length", "shown"), [(500, 500), (501, 100), (10**9, 100)])
+def test_a_long_table_is_cut_with_a_note_but_whole_for_spreadsheets(length, shown):
+    (item,) = excerpt(long_table(length), "A4").items
+    assert (len(item.for_pages()), len(item.for_sheets())) == (shown, length)
+    assert [f"first 100 of {length}" in note and "CSV" in note for _, note in item.for_pages().footnotes] == (
+        [True] if shown < length else []
+    )
+
+
+def test_several_tables_get_a_summary_and_a_forest_plot():
+    document = study_document(study_of(A=(90, 27, 10, 873), B=(8, 5, 2, 15)), Evaluator(), "T")
+    rows = of_kind(document, NumberedTable)[-1].table.rows
+    assert [cell.text for cell in rows[1].cells[:5]] == ["B", "8", "5", "2", "15"]
+    for cell, hits, total in ((rows[0].cells[5], 90, 100), (rows[1].cells[6], 15, 20)):
+        assert [limit.value for limit in cell.limits] == pytest.approx(proportion_confint(hits, total, method="wilson"))
+    plot = of_kind(document, NumberedFigure)[-1].figure
+    left, right = (mark for mark in plot.marks if isinstance(mark, Points))
+    zeros = [place for place, name in plot.x.ticks if name == "0%"]
+    assert [x - zeros[0] for x in left.x] == pytest.approx([0.9, 0.8])
+    assert [x - zeros[1] for x in right.x] == pytest.approx([0.97, 0.75])
+
+
+def test_only_the_chosen_parts_are_reported():
+    study = study_of(A=(1, 2, 3, 4), B=(5, 6, 7, 8), C=("", "", "", ""))
+    text = as_text(study_document(study, Evaluator(), "T", {2}, left_out={(2, "plain")}))
+    assert "\nB\n" in text
+    assert not [words for words in ("\nA\n", SUMMARY_TITLE, "In plain words") if words in text]
+    assert SUMMARY_TITLE not in as_text(study_document(study, Evaluator(), "T", {1, 2}, left_out={SUMMARY}))
+
+
+def test_every_unfinished_analysis_is_named():
+    study = study_of(Good=(1, 2, 3, 4), Empty=("", "", "", ""), Wrong=(1, -2, 3, 4))
+    with pytest.raises(InputError, match=r"(?s)^“Empty” cannot.*“Wrong” cannot"):
+        study_document(study, Evaluator(), "T")
+
+
+def test_the_terminal_report_lines_up_and_holds_no_control_characters():
+    text = as_text(compose("T", [awkward_section()], "A4"))
+    assert all(label in text for label in [*LABELS, CLEANED, "[b] Nobody tested positive."])
+    assert all(line.replace("\xa0", " ").isprintable() for line in text.split("\n"))
+    lines = {line[:1]: line for line in as_text(excerpt(labels(), "A4")).splitlines()}
+    assert len(lines["민"]) + 5 == len(lines["A"])  # five letters, each two columns wide
+
+
+def test_the_terminal_report_loads_nothing_heavy():
+    code = "import sys, clinicalc.export.text; print({'PySide6', 'docx', 'xlsxwriter', 'numpy'} & {*sys.modules})"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -1,0 +1,134 @@
+import codecs
+import csv
+import errno
+import gc
+import io
+import tempfile
+import tracemalloc
+
+import openpyxl
+import pytest
+
+from clinicalc.errors import InputError
+from clinicalc.export import workbook
+from clinicalc.export.formats import write_document
+from clinicalc.export.sheets import defused
+from clinicalc.progress import Cancelled, unwatched
+from clinicalc.report.document import compose, excerpt
+from clinicalc.report.style import Style
+from tests.export.samples import CLEANED, LABELS, PICTURES, awkward_section, long_table, measures
+
+
+def csv_rows(document, folder, delimiter=","):
+    write_document(document, folder / "t.csv")
+    assert (folder / "t.csv").read_bytes().startswith(codecs.BOM_UTF8)
+    with (folder / "t.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file, delimiter=delimiter))
+
+
+def book(document, folder):
+    write_document(document, folder / "t.xlsx", PICTURES)
+    return openpyxl.load_workbook(folder / "t.xlsx")
+
+
+def test_a_table_alone_as_csv(tmp_path):
+    assert csv_rows(excerpt(measures(), "A4"), tmp_path) == [
+        ["Measure", "Estimate", "95% CI lower", "95% CI upper", "n/N", "Note"],
+        ["Sensitivity", "90.0%", "59.6%", "98.2%", " 9/10", ""],
+        ["Kappa", "-0.250", "-0.500", "0.125", "", "a"],
+        ["Odds ratio", "–", "", "", "", "b"],
+        [],
+        ["a: Cut to ±1."],
+        ["b: Nobody tested positive."],
+        ["A general note."],
+    ]
+
+
+def test_decimal_commas_bring_semicolons(tmp_path):
+    rows = csv_rows(excerpt(measures(Style(mark=",")), "A4", ","), tmp_path, ";")
+    assert rows[2][:4] == ["Kappa", "-0,250", "-0,500", "0,125"]
+
+
+def test_no_csv_cell_is_a_formula(tmp_path):
+    cells = {cell for row in csv_rows(compose("=4+4", [awkward_section()], "A4"), tmp_path) for cell in row}
+    assert {"'=1+1", "'=2+2", "'=4+4", "<b>x</b>", "민감도 검사", CLEANED, "1. Smith & Jones."} <= cells
+    assert not [cell for cell in cells if cell.startswith(("=", "+", "@"))]
+
+
+@pytest.mark.parametrize(
+    ("start", "texts"),
+    [
+        ("'", ["=A1", " =A1", "+ve", "-2+3", "@x", "007", "2E10", "1234567890123456"]),
+        (" ", ["9/10", "1-2", "10:30", "1.2.3", "MARCH1", "Sept2", "3-Mar"]),
+        ("", ["-5", "0", "12.5%", "+", "Marker1", "82.6 to 94.5", "<0.001", ""]),
+    ],
+)
+def test_text_that_a_spreadsheet_would_change_is_defused(start, texts):
+    assert [defused(text) for text in texts] == [start + text for text in texts]
+
+
+def test_a_workbook_holds_whole_numbers_and_shows_the_screens_digits(tmp_path):
+    (sheet,) = book(excerpt(measures(), "A4"), tmp_path)
+    rows = list(sheet.values)
+    assert rows[1] == ("Measure", "Estimate", "95% CI lower", "95% CI upper", "n/N", "Note")
+    assert rows[2] == ("Sensitivity", 0.9, 0.59585, 0.98212, "9/10", None)
+    assert rows[3] == ("Kappa", -0.25, -0.5, 0.125, None, "a")
+    assert [sheet[place].number_format for place in ("C3", "B4")] == ["0.0%", "0.000"]
+
+
+def test_a_workbooks_text_stays_text(tmp_path):
+    sheets = book(compose("=4+4", [awkward_section()], "A4"), tmp_path)
+    assert sheets.sheetnames == ["Report", "Table 1 Accuracy", f"Table 2 =1+1 {CLEANED}", "Figure 1 Line"]
+    cells = [cell for sheet in sheets for row in sheet.rows for cell in row]
+    assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
+    assert [row[0] for row in sheets.worksheets[2].values][2:] == [*LABELS, CLEANED]
+    assert "1. Smith & Jones." in [cell.value for cell in cells]
+
+
+def test_a_table_continues_past_the_row_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "ROWS_PER_SHEET", 400)
+    sheets = [list(sheet.values) for sheet in book(excerpt(long_table(900), "A4"), tmp_path)]
+    assert [rows[1] for rows in sheets] == [("Name", "Count")] * 3
+    assert [row[1] for rows in sheets for row in rows[2:]] == list(range(900))
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_memory_does_not_grow_with_the_rows(tmp_path, name):
+    def peak(length):
+        tracemalloc.start()
+        write_document(excerpt(long_table(length), "A4"), tmp_path / name)
+        found = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return found
+
+    assert peak(8000) - peak(2000) < 200_000
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("name", "share"), [("t.csv", 0.5), ("t.xlsx", 0.5), ("t.xlsx", 0.901)])
+def test_cancelling_keeps_the_older_file_and_leaves_no_rows_behind(tmp_path, monkeypatch, name, share):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / name).write_text("older")
+
+    def progress(done):
+        if done > share:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        write_document(excerpt(long_table(3000), "A4"), tmp_path / name, progress=progress)
+    gc.collect()
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "older")]
+
+
+def test_a_full_disk_is_reported_as_the_systems_error():
+    class Full(io.BytesIO):
+        def write(self, data):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(OSError, match="No space"):
+        workbook.write(excerpt(measures(), "A4"), Full(), None, unwatched)
+
+
+def test_an_unknown_ending_lists_the_known_ones(tmp_path):
+    with pytest.raises(InputError, match=r"\.docx"):
+        write_document(excerpt(measures(), "A4"), tmp_path / "t.doc")
