@@ -27,14 +27,14 @@ small = st.integers(0, 40)
 @pytest.mark.parametrize(
     ("gains", "losses", "total", "lower", "upper"),
     [
-        (1, 7, 21, -0.517, -0.026),  # Bentur et al. 2009, as analysed by Fagerland, Lydersen and Laake
+        (6, 16, 161, -0.1240, -0.0054),  # Cavo et al. 2012, as analysed in the R package contingencytables
         (22, 5, 103, 0.0713, 0.2635),  # PropCIs
         (5, 2, 20, -0.1225, 0.4048),
     ],
 )
 def test_tango_matches_published_limits(gains, losses, total, lower, upper):
     found = tango(gains, losses, total, Z)
-    assert (found.lower, found.upper) == pytest.approx((lower, upper), abs=5e-4)
+    assert (found.lower, found.upper) == pytest.approx((lower, upper), abs=5e-5)
 
 
 @given(small, small, small)

@@ -1,0 +1,134 @@
+"""What a comparison is given, and how each source becomes counts."""
+
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from clinicalc.analyses.base import Context, Inputs
+from clinicalc.analyses.form import Form
+from clinicalc.analyses.groups import read_groups
+from clinicalc.data.dataset import Dataset
+from clinicalc.data.numbers import quoted, read_count
+from clinicalc.errors import Incomplete, InputError
+from clinicalc.stats.accuracy import Counts
+from clinicalc.stats.comparison import Paired, Pairs
+
+Source = Literal["paired", "columns", "tables", "separate"]
+Eight = tuple[str, str, str, str, str, str, str, str]
+
+GROUPS = ("With the condition", "Without the condition")
+PAIR_LABELS = ("Both positive", "First only", "Second only", "Both negative")
+TABLE_LABELS = ("True positive", "False positive", "False negative", "True negative")
+ROLES = {"outcome": "Reference standard", "first": "First test", "second": "Second test"}
+USUAL_NAMES = ("Test A", "Test B")
+_BLANK: Eight = ("", "", "", "", "", "", "", "")
+
+
+class CompareInputs(Inputs, frozen=True, kw_only=True):
+    source: Source = "paired"
+    first_name: str = ""
+    second_name: str = ""
+    paired: Eight = _BLANK  # as in PAIR_LABELS, with the condition and then without
+    separate: Eight = _BLANK  # as in TABLE_LABELS, for the first test and then the second
+    first_table: int = 0  # the id of another analysis, or 0
+    second_table: int = 0
+    outcome: str = ""
+    first: str = ""
+    second: str = ""
+    outcome_positive: str = ""
+    first_positive: str = ""
+    second_positive: str = ""
+
+    def columns_used(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.outcome, self.first, self.second)))
+
+
+class Tally(Struct, frozen=True):
+    """The counts to compare, and where they came from."""
+
+    counts: Paired | tuple[Counts, Counts]
+    names: tuple[str, str] = USUAL_NAMES  # unless the user gives others
+    facts: tuple[tuple[str, str], ...] = ()
+    left_out: int = 0
+
+
+def read_tally(inputs: CompareInputs, context: Context) -> Tally:
+    if inputs.source == "tables":
+        return _from_tables(inputs, context)
+    if inputs.source == "columns":
+        if inputs.data is None:
+            raise Incomplete("Open or paste data with one row for each patient.", "data")
+        data, choices = inputs.data, [(getattr(inputs, role), getattr(inputs, f"{role}_positive")) for role in ROLES]
+        return context.memo.get(("tally", data, *choices), lambda: _from_columns(data, choices))
+    if inputs.source == "paired":
+        cases, controls = _read_eight("paired", inputs.paired, GROUPS, PAIR_LABELS)
+        if not any(cases + controls):
+            raise InputError("All eight counts are 0, so there is nothing to compare.", "paired.7")
+        return Tally(Paired(Pairs(*cases), Pairs(*controls)))
+    tables = _read_eight("separate", inputs.separate, (ROLES["first"], ROLES["second"]), TABLE_LABELS)
+    for index, table in enumerate(tables):
+        if not any(table):
+            raise InputError("All four counts of one test are 0: there is nothing to compare.", f"separate.{4 * index}")
+    first, second = (Counts(tp=tp, fp=fp, fn=fn, tn=tn) for tp, fp, fn, tn in tables)
+    return Tally((first, second))
+
+
+def _read_eight(field: str, texts: Eight, halves: tuple[str, str], cells: tuple[str, ...]) -> list[list[int]]:
+    form = Form("Type the eight counts, or paste them from Excel or Word. Type 0 where there are none.")
+    labels = [f"{half}, {cell.lower()}" for half in halves for cell in cells]
+    counts = [form.read(f"{field}.{index}", label, texts[index], read_count, 0) for index, label in enumerate(labels)]
+    form.finish()
+    return [counts[:4], counts[4:]]
+
+
+def _from_columns(data: Dataset, choices: list[tuple[str, str]]) -> Tally:
+    form, found = Form(), []
+    for role, (column, positive) in zip(ROLES, choices, strict=True):
+        if column:
+            found.append(read_groups(form, data, role, column, positive))
+        else:
+            form.problems[role] = Incomplete("Choose the columns of the reference standard and the two tests.", role)
+    form.finish()
+    names = [data.column(name).name for name, _ in choices]
+    for index, role in enumerate(ROLES):
+        if names[index] in names[:index]:
+            raise InputError(f"Column {quoted(names[index])} is chosen twice. Choose three different columns.", role)
+    outcome, first, second = (groups.codes for groups in found)
+    complete = (outcome | first | second) >= 0
+    if not complete.any():
+        raise InputError("No row has both the reference standard and the results of both tests.", "outcome")
+    counts = np.bincount((outcome * 4 + first * 2 + second)[complete], minlength=8)[::-1].tolist()
+    facts = [("Data", data.name)]
+    for label, name, groups in zip(ROLES.values(), names, found, strict=True):
+        level = f"positive: {groups.positive}" if groups.positive else f"negative: {groups.negative}"
+        facts.append((f"{label}, column", f"{name} ({level})"))
+    paired = Paired(Pairs(*counts[:4]), Pairs(*counts[4:]))
+    return Tally(paired, (names[1], names[2]), tuple(facts), data.rows - sum(counts))
+
+
+def _from_tables(inputs: CompareInputs, context: Context) -> Tally:
+    peers, form = {peer.id: peer for peer in context.peers()}, Form()
+    tables, names = [], []
+    for role, chosen in (("first", inputs.first_table), ("second", inputs.second_table)):
+        field = f"{role}_table"
+        if not chosen:
+            message = "Choose two of this study's 2×2 tables. If it has none yet, add them with “Add analysis”."
+            form.problems[field] = Incomplete(message, field)
+        elif (peer := peers.get(chosen)) is None:
+            message = f"The {role} test's table has been deleted. Choose another, or undo the deletion."
+            form.problems[field] = InputError(message, field)
+        elif (result := peer.result()) is None:
+            message = f"{quoted(peer.name)} is incomplete or has a fault. Finish it, or choose another table."
+            form.problems[field] = InputError(message, field)
+        elif (table := result.two_by_two()) is None:
+            message = f"{quoted(peer.name)} has no counts against a reference standard. Choose another table."
+            form.problems[field] = InputError(message, field)
+        else:
+            tables.append(table)
+            names.append(peer.name)
+    form.finish()
+    if inputs.first_table == inputs.second_table:
+        raise InputError(f"{quoted(names[0])} is chosen twice. Choose two different tables.", "second_table")
+    facts = ("First test, table", names[0]), ("Second test, table", names[1])
+    return Tally((tables[0], tables[1]), (names[0], names[1]), facts)

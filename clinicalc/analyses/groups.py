@@ -1,0 +1,19 @@
+"""Reads a column of two groups, such as a reference standard, as one entry of a form."""
+
+import numpy as np
+
+from clinicalc.analyses.form import Form
+from clinicalc.data.columns import Binary, UnclearPositive, binary
+from clinicalc.data.dataset import Dataset
+from clinicalc.errors import InputError
+
+
+def read_groups(form: Form, data: Dataset, field: str, column: str, positive: str) -> Binary:
+    """A fault goes to `field`, or to "`field`_positive" if the positive level has yet to be chosen."""
+    try:
+        return binary(data, column, positive)
+    except UnclearPositive as error:
+        form.problems[f"{field}_positive"] = error
+    except InputError as error:
+        form.problems[field] = error  # as it is, since its kind tells the page which remedy to offer
+    return Binary(np.empty(0, np.int8), "", "")
