@@ -48,7 +48,10 @@ def patient_outcomes(outcome: NDArray[np.int8], patient: NDArray[np.int32]) -> N
 def split(
     outcome: NDArray[np.int8], weights: Sequence[int], seed: int, sizes: NDArray[np.intp] | None = None
 ) -> NDArray[np.int16]:
-    """Each patient's part, or -1 where the outcome (1 or 0) is missing (-1). `sizes` are their numbers of rows."""
+    """Each patient's part, or -1 where the outcome (1 or 0) is missing (-1).
+
+    Patients of similar `sizes` are spread evenly over the parts.
+    """
     parts = np.full(len(outcome), -1, np.int16)
     order = shuffled(len(outcome), seed, "patients")
     if sizes is not None:
@@ -64,7 +67,7 @@ def split(
 
 
 def _in_blocks(counts: Sequence[int], weights: Sequence[int], ranks: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Permuted blocks: neighbours, who have about as many rows, are spread over all parts."""
+    """Permuted blocks: neighbours in the order are spread over all parts."""
     names, length = np.arange(len(weights)), sum(weights)
     blocks = len(ranks) // length
     left_over = np.repeat(names, np.array(counts) - blocks * np.array(weights))
@@ -74,11 +77,12 @@ def _in_blocks(counts: Sequence[int], weights: Sequence[int], ranks: NDArray[np.
 
 def split_together(
     outcome: NDArray[np.int8], patient: NDArray[np.int32], weights: Sequence[int], seed: int
-) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
-    """The part of each row and of each patient. A row without an outcome or a patient (-1) gets none (-1)."""
+) -> NDArray[np.int16]:
+    """Each row's part, the same for all rows of a patient, or -1 for a row without an outcome or a patient."""
     known = (outcome >= 0) & (patient >= 0)
     outcomes = patient_outcomes(outcome, patient)
-    of_patients = split(outcomes, weights, seed, np.bincount(patient[known], minlength=len(outcomes)))
+    rows, cases = (np.bincount(patient[which], minlength=len(outcomes)) for which in (known, known & (outcome == 1)))
+    of_patients = split(outcomes, weights, seed, cases << _PLACE_BITS | rows)
     of_rows = np.full(len(outcome), -1, np.int16)
     of_rows[known] = of_patients[patient[known]]
-    return of_rows, of_patients
+    return of_rows

@@ -54,7 +54,9 @@ def test_every_patient_has_the_same_chance_of_being_held_out(sizes):
 @given(st.lists(st.tuples(st.integers(-1, 1), st.integers(-1, 15)), max_size=80), weights)
 def test_a_patients_rows_stay_together(rows, weights):
     outcome, patient = np.array([o for o, _ in rows], np.int8), np.array([p for _, p in rows], np.int32)
-    of_rows, of_patients = split_together(outcome, patient, weights, 7)
+    of_rows = split_together(outcome, patient, weights, 7)
+    of_patients = np.full(patient.max(initial=-1) + 1, -1)
+    np.maximum.at(of_patients, patient[patient >= 0], of_rows[patient >= 0])
     assert of_rows.tolist() == [of_patients[p] if min(o, p) >= 0 else -1 for o, p in rows]
     worst = [max((o for o, p in rows if p == one), default=-1) for one in range(len(of_patients))]
     assert patient_outcomes(outcome, patient).tolist() == worst
@@ -65,5 +67,5 @@ def test_a_patients_rows_stay_together(rows, weights):
 def test_rows_are_balanced_although_patients_differ_in_size():
     sizes = np.repeat([1, 2, 50], [100, 50, 10])
     patient = np.repeat(np.arange(len(sizes)), sizes).astype(np.int32)
-    of_rows, _ = split_together(np.zeros(len(patient), np.int8), patient, (3, 1, 1), 3)
+    of_rows = split_together(np.zeros(len(patient), np.int8), patient, (3, 1, 1), 3)
     assert np.bincount(of_rows).tolist() == [420, 140, 140]

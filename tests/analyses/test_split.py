@@ -1,0 +1,144 @@
+import json
+from collections import Counter
+
+import pytest
+
+from clinicalc.analyses.base import Context
+from clinicalc.analyses.form import problems_of
+from clinicalc.analyses.split import ANALYSIS
+from clinicalc.analyses.split.plan import SplitInputs
+from clinicalc.cli.main import main
+from clinicalc.data.columns import categories
+from clinicalc.data.dataset import Column, Dataset
+from clinicalc.errors import InputError
+
+OUTCOMES = ["yes"] * 20 + ["no"] * 30 + ["NA"] * 2
+DATA = Dataset.typed("Ward", {"sick": OUTCOMES, "id": ["", *(f"P{row // 2}" for row in range(1, 52))]})
+
+
+def run(context=None, **entries):
+    return ANALYSIS.run(SplitInputs(**entries), context or Context())
+
+
+def made(data=DATA, context=None, **entries):
+    return run(context, **{"source": "data", "data": data, "outcome": "sick", "design": "60-40", **entries})
+
+
+def text(result, key):
+    return " ".join(result.section().find(key).paragraphs)
+
+
+@pytest.mark.parametrize(
+    ("total", "prevalence", "design"),
+    [
+        ("2500", "20", "60-20-20"),
+        ("2450", "20", "60-40"),
+        ("1250", "20", "60-40"),
+        ("1200", "20", "cross-validation"),
+        ("100000", "0.1", "cross-validation"),
+        ("1000", "90", "cross-validation"),  # here those without the condition are too few
+    ],
+)
+def test_the_recommendation_follows_the_held_out_cases(total, prevalence, design):
+    result = run(total=total, prevalence=prevalence)
+    assert (result.values()["recommended"], result.values()["design"]) == (design, design)
+    assert ("No independent test set" in text(result, "results")) == (design == "cross-validation")
+    assert "needs 100 patients" in text(result, "plain")
+
+
+def test_an_override_shows_its_interval_and_the_coins_chance():
+    result = run(total="125", prevalence="20", design="60-40", sensitivity="80")
+    held_out = result.values()["held_out"]
+    assert (held_out["cases"], held_out["coin_flip"]) == (10, 1 / 1024)
+    assert held_out["width"] == pytest.approx(0.9433 - 0.4902, abs=1e-4)  # Wilson's limits for 8 of 10
+    assert "Recommended: cross-validation. You have chosen 60%" in text(result, "plain")
+    assert "is 0.098%" in text(result, "plain")
+
+
+def test_rows_are_split_by_outcome_and_seed():
+    result = made()
+    parts = result.values()["split"].tolist()
+    assert Counter(zip(OUTCOMES, parts, strict=True)) == {
+        ("yes", "training"): 12,
+        ("yes", "test"): 8,
+        ("no", "training"): 18,
+        ("no", "test"): 12,
+        ("NA", None): 2,
+    }
+    assert "(seed 1)" in text(result, "results")
+    assert "2 rows with no outcome" in text(result, "results")
+    assert made().values()["split"].tolist() == parts != made(seed="2").values()["split"].tolist()
+
+
+def test_a_patients_rows_share_a_fold_and_no_identifier_is_reported():
+    result = made(patient="id", design="cross-validation", folds="3")
+    parts = result.values()["split"].tolist()
+    assert parts[2:50:2] == parts[3:50:2]
+    assert set(parts[1:50]) == {"fold 1", "fold 2", "fold 3"}
+    assert result.values()["left_out"] == {"no_outcome": 2, "no_patient": 1}
+    assert sum(part["cases"] for part in result.values()["parts"]) == 10
+    assert [[cell.text for cell in row.cells] for row in result.section().find("rows").rows[:2]] == [
+        ["1", ""],
+        ["2", parts[1]],
+    ]
+
+
+def test_patients_who_all_have_both_outcomes_can_be_split():
+    eyes = Dataset.typed("Eyes", {"sick": ["yes", "no"] * 10, "id": [str(row // 2) for row in range(20)]})
+    result = made(eyes, patient="id")
+    assert [part["rows"] for part in result.values()["parts"]] == [12, 8]
+    assert "Only one outcome" not in text(result, "plain")
+    assert "Only one outcome occurs in 5 folds" in text(made(design="cross-validation", folds="25"), "plain")
+
+
+def test_the_column_is_added_once_and_then_kept_current():
+    context = Context()
+    first = made(context=context).made
+    data = DATA.with_column(first.column)
+    assert (first.state, categories(data, "Split").labels) == ("absent", ("training", "test"))
+    again = made(data, context).made
+    assert (again.state, again.sample) == ("current", first.sample)
+    changed = made(data, seed="2").made
+    assert (changed.state, changed.column.name) == ("outdated", "Split")
+
+
+def test_a_users_own_split_column_is_never_replaced():
+    data = DATA.with_column(Column.of_texts("split", ["test"] * 52))
+    column = made(data).made.column
+    assert column.name == "Split (2)"
+    assert made(data.with_column(column)).made.state == "current"
+
+
+def test_the_command_lines_parts_up_with_a_file_that_has_a_title_and_gaps(tmp_path, capsys):
+    lines = ["Ward audit,", ",", "age,sick", *["50,yes", "60,no"] * 3, ",", "70,", *["50,yes", "60,no"] * 2]
+    path = tmp_path / "ward.csv"
+    path.write_text("\n".join(lines))
+    assert main(["split", str(path), "--outcome", "sick", "--folds", "5", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert found["first_row"] == 4
+    assert [bool(part) for part in found["split"]] == [line.endswith(("yes", "no")) for line in lines[3:]]
+
+
+@pytest.mark.parametrize(
+    ("entries", "field", "words"),
+    [
+        ({"seed": "1.5"}, "seed", "whole number from 0"),
+        ({"design": "cross-validation", "folds": "1"}, "folds", "from 2 to 100"),
+        ({"design": "cross-validation", "folds": "51"}, "folds", "50 patients cannot fill 51 parts"),
+        ({"patient": "sick"}, "patient", "is the outcome"),
+        ({"patient": "name"}, "patient", "no column named"),
+        ({"outcome": "id"}, "outcome", "should hold two groups"),
+        ({"data": Dataset.typed("Well", {"sick": ["no"] * 9})}, "outcome", "No row has the condition"),
+        ({"source": "typed", "total": "10", "prevalence": "1"}, "total", "none would have the condition"),
+    ],
+)
+def test_a_fault_is_explained_beside_its_field(entries, field, words):
+    with pytest.raises(InputError) as caught:
+        made(**entries)
+    assert words in str(problems_of(caught.value)[field])
+
+
+@pytest.mark.parametrize("arguments", ["--total 100", "--total 100 --prevalence 20 --design 60-40 --folds 3"])
+def test_the_command_refuses_half_a_plan_or_two_designs(arguments, capsys):
+    assert main(["split", *arguments.split()]) == 2
+    assert "--" in capsys.readouterr().err
