@@ -1,7 +1,9 @@
 """Builds a dataset from the rows of a sheet or text file, and says what it left out."""
 
+import math
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Protocol
 
@@ -9,6 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from clinicalc.data.columns import numeric
 from clinicalc.data.dataset import ASK, Column, Dataset, find_name, fold, unused_name
 from clinicalc.data.layout import Layout, Row
 from clinicalc.data.limits import check_shape
@@ -80,6 +83,10 @@ def assemble(batches: Iterable[Batch], name: str, options: ReadOptions, only: Co
     dataset = Dataset(
         name, table.columns(keep), missing=options.missing, decimal=decimal or unsure, source_rows=numbers
     )
+    last = next((row for row in table.tail if row.number == numbers[-1]), None)
+    if last and layout.lacks_identity(last) and _ends_with_sums(dataset):
+        dataset = dataset.without_rows([dataset.rows - 1])
+        warnings.append(_left_out([last.number], "the sum of the rows above", last.first))
     understood = replace(options, header_row=header.number if header else 0, decimal=decimal)
     return Reading(dataset, understood, warnings=(*warnings, *table.renamings()))
 
@@ -195,6 +202,17 @@ class _Table:
 
 def _holds_something(page: Page) -> bool:
     return bool(page.text.strip(b"\0 \t")) or not np.isnan(page.stored()).all()
+
+
+def _ends_with_sums(data: Dataset) -> bool:
+    """Whether each number in the last row is the sum of the several above it."""
+    sums = []
+    for name in data.names:
+        with suppress(InputError):
+            values = numeric(data, name).values
+            if not np.isnan(values[-1]) and np.count_nonzero(np.nan_to_num(values)) > 3:
+                sums.append(math.isclose(np.nansum(values[:-1]), values[-1], rel_tol=1e-4))
+    return bool(sums) and all(sums)
 
 
 def _row_list(numbers: Sequence[int]) -> str:

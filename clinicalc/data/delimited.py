@@ -76,7 +76,7 @@ def _split(data: bytes, separator: int) -> tuple[TextBatch | None, bytes]:
     ends = np.flatnonzero((text == separator) | (text == _NEWLINE))
     if b'"' not in data:
         return TextBatch(text.copy(), ends), b""
-    quotes = _quotes(data, text, separator)
+    quotes = _without_dittos(_quotes(data, text, separator), text, separator)
     before = np.zeros(len(text), np.int32)
     before[quotes] = 1
     ends = ends[np.cumsum(before, out=before)[ends] % 2 == 0]
@@ -106,3 +106,19 @@ def _quotes(data: bytes, text: Bytes, separator: int) -> Places:
     cell = re.compile(rb'(?<![^%b]) *+("(?:[^"]++|"")*+(?:"(?= *[%b])|\Z))' % (border, border))
     spans = np.array([match.span(1) for match in cell.finditer(data)], np.intp).ravel()
     return np.compress(np.searchsorted(spans, quotes, "right") % 2, quotes)
+
+
+def _without_dittos(quotes: Places, text: Bytes, separator: int) -> Places:
+    """Two cells that each hold a lone quotation mark would otherwise swallow the rows between them."""
+    closes = quotes[1::2]
+    opens = quotes[: 2 * len(closes) : 2]
+    after, before = text[opens + 1], text[closes - 1]
+    alone = ((after == separator) & ((before == separator) | (before == _NEWLINE))) | (
+        (after == _NEWLINE) & (before == separator)
+    )
+    pairs = [
+        at
+        for at in np.flatnonzero(alone).tolist()
+        if _QUOTE not in (text[opens[at] - 1], text[closes[at] + 1]) and _NEWLINE in text[opens[at] : closes[at]]
+    ]
+    return np.delete(quotes, [2 * at + side for at in pairs for side in (0, 1)])

@@ -20,7 +20,7 @@ _UNIT = re.compile(
 )
 _SUM = re.compile(r"(?:grand |sub ?)?totals?|totale|totaal|sum|summe|gesamt|overall|합계|총계|合計|合计")
 _STATISTIC = re.compile(
-    r"mean|average|avg|median|sd|std|stdev|std dev|standard deviation|min|max|minimum|maximum|count"
+    r"mean|average|avg|median|sd|std|stdev|std dev|standard deviation|minimum|maximum|count"
     r"|mittelwert|moyenne|media|평균|표준편차"
 )
 _NOTE = re.compile(r"[*#†‡`©]|(?:notes?|source|abbreviations?|legend|exported|generated|end of)\b|\(?\d+ rows?\b")
@@ -145,18 +145,25 @@ class Layout:
         start = len(tail)
         for at in range(len(tail) - 1, 0, -1):
             row = tail[at]
-            if self._is_summary(row) or self._is_note(row):
+            if self._is_summary(row, tail) or self._is_note(row):
                 if at == start - 1:
                     start = at
             elif not self._is_unlike_data(row):
                 break
             # Looser remarks count only when an empty row, or a total, parts them from the table.
-            if row.number > tail[at - 1].number + 1 or self._is_summary(row):
+            if row.number > tail[at - 1].number + 1 or self._is_summary(row, tail):
                 start = at
         return list(tail[start:])
 
-    def _is_summary(self, row: Row) -> bool:
+    def lacks_identity(self, row: Row) -> bool:
+        """Whether the row lacks what the others start with, as a row of sums does."""
+        first = self._used[0] if self._used else 0
+        return len(self._used) > 1 and (not row.text(first) or (first in self._numeric and _is_word(row.text(first))))
+
+    def _is_summary(self, row: Row, tail: Sequence[Row]) -> bool:
         label = fold(row.first).rstrip(":.")
+        if label in ("min", "max"):  # also patients' names
+            return self.lacks_identity(row) or any(_STATISTIC.fullmatch(fold(other.first)) for other in tail[-6:])
         others = [row.cells[at] for at in row.filled[1:]]
         if len(self._used) < 2 or not (_SUM.fullmatch(label) or _STATISTIC.fullmatch(label)):
             return False
@@ -173,11 +180,11 @@ class Layout:
         return len(row.filled) == 1 and len(self._used) > 1 and len(row.first.split()) > 3
 
     def _is_unlike_data(self, row: Row) -> bool:
-        if not _is_word(row.first) or self._recurs(row, row.filled[0]) or len(self._used) < 2:
+        if not _is_word(row.first) or len(self._used) < 2 or any(self._recurs(row, at) for at in row.filled):
             return False
         if row.filled[0] in self._numeric or _is_remark(row):
             return len(row.filled) <= 2 or not any(map(is_value, row.cells))
-        return 2 * len(row.filled) <= len(self._used) and not any(map(is_value, row.cells))
+        return len(row.filled) == 1 and (" " in row.first or len(row.cells) < len(self._used))
 
 
 def _is_remark(row: Row) -> bool:

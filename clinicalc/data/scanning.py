@@ -41,6 +41,7 @@ _GRAMMAR: dict[str, dict[str, object]] = {
 }
 _START = _BLANK + 1
 _LONGEST = 32
+_FIRST_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
 _TO_JSON = bytes.maketrans(b",\0", b".,")
 _JSON = msgspec.json.Decoder(list[float])
 
@@ -73,7 +74,20 @@ class Words:
     def __init__(self) -> None:
         self._codes: defaultdict[bytes, int] = defaultdict(count().__next__)
 
-    def codes(self, text: bytes) -> NDArray[np.int32]:
+    def codes(self, text: bytes, lengths: NDArray[np.intp]) -> NDArray[np.int32]:
+        """`lengths` count each cell's END too."""
+        if len(lengths) > 500 and lengths.max() <= 9:
+            # Words such as yes and no fit in one integer each, and a few comparisons sort them all.
+            starts = np.cumsum(lengths) - lengths
+            keys = np.ndarray(len(text), "<u8", text + bytes(8), strides=(1,))[starts] & _FIRST_BYTES[lengths - 1]
+            codes, left = np.zeros(len(keys), np.int32), np.ones(len(keys), bool)
+            for _ in range(8):
+                at = left.argmax()
+                same = keys == keys[at]
+                codes += same * np.int32(self._codes[text[starts[at] : starts[at] + lengths[at] - 1]])
+                left &= ~same
+                if not left.any():
+                    return codes
         cells = text.split(END)[:-1]
         return np.fromiter(map(self._codes.__getitem__, cells), np.int32, len(cells))
 
@@ -99,6 +113,8 @@ def _scan_page(
     for _ in range(min(lengths.max(initial=0), _LONGEST)):
         state = steps.take(state + text.take(places, mode="clip"))
         places += 1
+        if state.max() < _START << 8:
+            break
     state >>= 8
 
     def cells(chosen: NDArray[np.bool_]) -> bytes:
@@ -114,4 +130,4 @@ def _scan_page(
     used = mark[state == _DECIMAL]
     marks.update(each for each in _MARKS if (used == ord(each)).any())
     is_word = ~is_plain & (state != _BLANK)
-    return values, mark * (state == _AMBIGUOUS), is_word, words.codes(cells(is_word))
+    return values, mark * (state == _AMBIGUOUS), is_word, words.codes(cells(is_word), lengths[is_word])

@@ -47,10 +47,9 @@ def _commas_are_in_numbers(lines: Sequence[str]) -> bool:
 
 
 def _cells_by_spaces(lines: Sequence[str]) -> bool:
-    rows = [_SPACED_CELL.findall(line) for line in lines if not is_value(line.strip()) or "  " in line.strip()]
-    if not rows or len(rows) == 1 < len(lines):
-        # Lines such as 1 140 pass for one number, so a header with as many names has to decide.
-        rows = [line.split() for line in lines] if rows else []
+    if all(is_value(line) and "  " not in line.strip() for line in lines):  # as in 1 200 and p < 0.05
+        return False
+    rows = [_SPACED_CELL.findall(line) for line in lines]
     usual = Counter(map(len, rows)).most_common(1)
     table = [row for row in rows if len(row) == usual[0][0] > 1 and any(map(is_value, row))]
     spaced_p = any(cell in ("=", "<", ">") for row in table for cell in row)

@@ -110,7 +110,9 @@ def _pieces(file: BinaryIO, encoding: str, progress: Progress) -> Iterator[str]:
         raise InputError(f"{quoted(encoding)} is not the name of a text encoding.", "encoding") from None
     with stream:
         while text := (stream.read(_PIECE) + stream.readline()).rstrip("\x1a"):
-            if "\0" in text:  # UTF-16 with no byte-order mark, or no text at all
-                raise UnicodeDecodeError(encoding, text[:1000].encode(), 0, 1, "null character")
+            if "\0" in text:
+                if text.strip("\0").count("\0") > 1 + len(text) // 100:  # UTF-16 with no mark, or no text at all
+                    raise UnicodeDecodeError(encoding, text[:1000].encode(), 0, 1, "null character")
+                text = text.replace("\0", "")
             progress(file.tell() / size)
             yield text if text.endswith("\n") else text + "\n"

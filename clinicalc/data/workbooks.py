@@ -72,11 +72,8 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress, only: Co
 def _is_table(reading: Reading) -> bool:
     """As against a cover sheet of notes."""
     data = reading.dataset
-    return (
-        data.rows > 1
-        and any(kind_of(data, name) in ("number", "two groups") for name in data.names)
-        and (data.rows > 2 or len(data.names) > 1)
-    )
+    kinds = {kind_of(data, name) for name in data.names}
+    return (data.rows > 1 and "number" in kinds) or (data.rows > 2 and "two groups" in kinds) or data.rows > 50
 
 
 @contextmanager

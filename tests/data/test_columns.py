@@ -89,6 +89,13 @@ def test_other_pairs_need_a_choice(pair):
     assert binary(*column(*pair), positive=pair[1].lower()).codes.tolist() == [0, 1]
 
 
+@pytest.mark.parametrize("words", [["no", "not", "positive", "positivf"], list("abcdefghijkl"), ["né", "a long word"]])
+def test_long_column_of_words(words):
+    codes = np.random.default_rng(0).integers(len(words), size=20_000)
+    found = categories(*column(*(words[code] for code in codes)))
+    assert np.array_equal(np.array(found.labels)[found.codes], np.array(words)[codes])
+
+
 def test_one_level_only():
     assert binary(*column("no", "no")).codes.tolist() == [0, 0]
     assert binary(*column("no", "no"), positive="yes").codes.tolist() == [0, 0]

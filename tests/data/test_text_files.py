@@ -37,6 +37,7 @@ def saved(tmp_path):
         (CLEAN, ""),
         (CLEAN.rstrip(), ""),
         (CLEAN + "\x1a", ""),
+        (CLEAN.replace("P2", "P\x002"), ""),
         ("\ufeff" + CLEAN.replace("\n", "\r\n"), ""),
         (CLEAN.replace("\n", "\r"), ""),
         (CLEAN.replace("\n", "\n\n"), ""),
@@ -61,6 +62,8 @@ def saved(tmp_path):
         ("```csv\n" + CLEAN + "```\n", "Row 7"),
         ("id,ill,level\n,,ng/L\n" + BODY, "Row 2 (“ng/L”) was left out as units"),
         (CLEAN + "Total,,25.19\n", "Row 6 (“Total”) was left out"),
+        (CLEAN + ",,25.19\n", "Row 6 (“25.19”) was left out as the sum"),
+        (CLEAN + "Mean,0.5,6.3\nMin,0,0.61\nMax,1,12\n", "Rows 6, 7 and 8"),
         (CLEAN + "\nMean,,6.3\nSD,,4.7\n\nChecked by Dr Kim\n", "Rows 7, 8 and 10"),
         (CLEAN + "* Measured twice, on arrival, at night, and later\n", "notes"),
         (CLEAN.replace("P3", "id,ill,level\nP3"), "Row 4 (“id”) was left out as the header again"),
@@ -139,6 +142,8 @@ def test_lists_lose_no_row(text):
         ("a,b\nlow,mid\nhigh,high", ("a", "b"), 2),
         ("first,second\nA,B\nC,D\nE,F\nG,H", ("first", "second"), 4),
         ("id,2023,2024\n1,5,6\n2,7,8", ("id", "2023", "2024"), 2),
+        ("name,ill,x\nAl,1,2\nBo,0,3\nMin,1,4\nMax,0,5", ("name", "ill", "x"), 4),
+        ("id,x\n1,2\n2,3\n3,4\n,5", ("id", "x"), 4),
         ("Na\n140\n135", ("Na",), 2),
         (",a,a\n0,1,2\n1,3,4", ("Column 1", "a", "a (2)"), 2),
         ('"x" "y"\n"1" 5 6\n"2" 7 8', ("Column 1", "x", "y"), 2),
@@ -202,7 +207,7 @@ def test_options_correct_what_was_understood():
 
 def test_only_keeps_the_wanted_columns_and_lists_all(saved):
     assert read_file(saved(CLEAN), only=["LEVEL ", "ill"]).dataset.names == ("ill", "level")
-    with pytest.raises(InputError, match="“value”.*“id”, “ill”, “level”"):
+    with pytest.raises(InputError, match=r"“value”.*“id”, “ill”, “level”"):
         read_file(saved(CLEAN), only=["value"])
 
 
@@ -215,7 +220,6 @@ def test_only_keeps_the_wanted_columns_and_lists_all(saved):
         ("ill,level\n1,5,08\n0,0,61\n", "Row 2 has more cells"),
         ("ill,level\n1,5\n0,1,200\n1,3\n", "Row 3 has more cells"),
         ('ill,level\n1,5\n0,"3\n1,4\n', "Row 3 opens a quotation"),
-        ('ill,note,level\n1,a,5\n0,",3\n1,b,4\n0,",2\n', "Row 3 .*quotation"),
         ("<html><table></table></html>", "web page"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not readable as text"),
     ],
@@ -264,13 +268,18 @@ def test_long_file_reports_progress_and_can_be_cancelled(saved):
     st.integers(1, 40),
 )
 def test_reads_back_what_the_csv_module_writes(rows, quoting, piece):
-    rows = [[str(n), *row, "1"] for n, row in enumerate(rows)]
+    rows = [[str(n), f"{first}.", second, "1"] for n, (first, second) in enumerate(rows)]
     text = io.StringIO()
     csv.writer(text, quoting=quoting).writerows([["n", "p", "q", "r"], *rows])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(text_files, "_PIECE", piece)
         data = read_text(text.getvalue(), ReadOptions(separator=",", header_row=1)).dataset
     assert cells(data) == [[cell.strip() for cell in row] for row in rows]
+
+
+def test_ditto_marks_swallow_no_rows():
+    data = read_text('ill,note,level\n1,a,5\n0,",3\n1,b,4\n0,",2\n').dataset
+    assert numeric(data, "level").values.tolist() == [5, 3, 4, 2]
 
 
 def test_quotation_marks_inside_a_cell_are_text():
