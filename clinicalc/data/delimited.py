@@ -105,7 +105,7 @@ def _quotes(data: bytes, text: Bytes, separator: int) -> Places:
     border = re.escape(bytes([separator])) + b"\n"
     cell = re.compile(rb'(?<![^%b]) *+("(?:[^"]++|"")*+(?:"(?= *[%b])|\Z))' % (border, border))
     spans = np.array([match.span(1) for match in cell.finditer(data)], np.intp).ravel()
-    return np.compress(np.searchsorted(spans, quotes, "right") % 2, quotes)
+    return np.compress(np.searchsorted(spans, quotes, "right") % 2 == 1, quotes)
 
 
 def _without_dittos(quotes: Places, text: Bytes, separator: int) -> Places:
