@@ -15,7 +15,7 @@ from clinicalc.stats.roc.curve import curve_of_counts, roc_curve
 from clinicalc.stats.roc.cutoffs import Rule, beaten_by_nobody, choose
 from clinicalc.stats.roc.validation import cross_validate
 
-CLASSIC = Intervals(methods="classic")
+SCORE, CLASSIC = Intervals(), Intervals(methods="classic")
 Z = stats.norm.ppf(0.975)
 GROUP = st.lists(st.integers(-6, 6), min_size=2, max_size=14)
 RULES = [
@@ -72,7 +72,7 @@ def test_curve_and_areas_match_scikit_learn(cases, controls, lower):
     assert curve.fp / curve.controls == pytest.approx(fpr)
     assert curve.tp / curve.cases == pytest.approx(tpr)
     assert list(-curve.values if lower else curve.values) == list(thresholds[1:])
-    assert auc(curve).value == pytest.approx(metrics.auc(fpr, tpr))
+    assert auc(curve, SCORE).value == pytest.approx(metrics.auc(fpr, tpr))
     assert average_precision(curve) == pytest.approx(metrics.average_precision_score(diseased, scores))
     expected = metrics.roc_auc_score(diseased, scores, max_fpr=0.3)
     assert standardised(partial_area(curve, 0.7, 1), 0.7, 1) == pytest.approx(expected)
@@ -106,7 +106,7 @@ def test_sixty_thousand_per_group():
     assert area.upper - area.value == pytest.approx(Z * error)
     fpr, tpr, thresholds = metrics.roc_curve(diseased, values)
     assert curve.values[choose(curve, Rule("corner"))[0] - 1] == thresholds[np.hypot(fpr, 1 - tpr).argmin()]
-    against_constant = compare(ranks(values), ranks(values * 0), diseased).difference
+    against_constant = compare(ranks(values), ranks(values * 0), diseased, SCORE).difference
     assert against_constant.upper == pytest.approx(area.upper - 0.5)
 
 
@@ -120,7 +120,7 @@ def test_any_cutoff_finds_its_counts(cases, controls, doubled, lower):
 
 def test_infinities_and_near_ties_keep_their_rank():
     cases, controls = [math.inf, 0.1 + 0.2, 0.0], [-math.inf, 0.3, -0.0, math.inf]
-    assert auc(curve_of(cases, controls)).value == pytest.approx((3.5 + 3 + 1.5) / 12)
+    assert auc(curve_of(cases, controls), SCORE).value == pytest.approx((3.5 + 3 + 1.5) / 12)
 
 
 def test_hanley_and_mcneil_ratings():
@@ -131,7 +131,7 @@ def test_hanley_and_mcneil_ratings():
 
 @given(GROUP, GROUP)
 def test_delong_interval_matches_the_table_of_pairs(cases, controls):
-    table, found = wins(cases, controls), auc(curve_of(cases, controls))
+    table, found = wins(cases, controls), auc(curve_of(cases, controls), SCORE)
     area, variance = table.mean(), delong_variance(table)
     if variance > 1e-20:
         margin = Z * math.sqrt(variance) / (area * (1 - area))
@@ -145,7 +145,7 @@ def test_delong_interval_matches_the_table_of_pairs(cases, controls):
     ("cases", "controls"), [([5, 6], [1, 2, 3]), ([1, 2], [5, 6]), ([1, 1], [1, 1, 1]), ([2], [1, 3, 0]), ([2], [1])]
 )
 def test_newcombe_limits_solve_their_equation(cases, controls):
-    m, n, found = len(cases), len(controls), auc(curve_of(cases, controls))
+    m, n, found = len(cases), len(controls), auc(curve_of(cases, controls), SCORE)
     assert found.lower <= wins(cases, controls).mean() <= found.upper and found.upper - found.lower > 0.1
     k = (m + n) / 2 - 1
     for t in (found.lower, found.upper):
@@ -163,7 +163,7 @@ def test_paired_comparison_uses_patients_with_both():
     table = wins(first[both & diseased], first[both & ~diseased])
     table -= wins(-second[both & diseased], -second[both & ~diseased])
     error = math.sqrt(delong_variance(table))
-    found = compare(ranks(first), ranks(second, lower=True), diseased)
+    found = compare(ranks(first), ranks(second, lower=True), diseased, SCORE)
     assert (found.cases, found.controls) == (27, 38)
     assert (found.difference.value, found.difference.upper) == pytest.approx((table.mean(), table.mean() + Z * error))
     assert found.p == pytest.approx(2 * stats.norm.sf(abs(table.mean()) / error))
@@ -171,10 +171,10 @@ def test_paired_comparison_uses_patients_with_both():
 
 def test_comparisons_without_a_variance_say_so():
     values, diseased = patients([3, 4], [1, 2])
-    assert compare(ranks(values), ranks(values * 2), diseased).p == 1
-    perfect_against_constant = compare(ranks(values), ranks(values * 0), diseased)
+    assert compare(ranks(values), ranks(values * 2), diseased, SCORE).p == 1
+    perfect_against_constant = compare(ranks(values), ranks(values * 0), diseased, SCORE)
     assert (perfect_against_constant.difference.value, perfect_against_constant.p) == (0.5, None)
-    assert compare(ranks(values), ranks(values * np.nan), diseased).difference.value is None
+    assert compare(ranks(values), ranks(values * np.nan), diseased, SCORE).difference.value is None
 
 
 @given(GROUP, GROUP)

@@ -18,7 +18,7 @@ _NO_VARIANCE = "DeLong's variance of this difference is zero, so there is no int
 _SAME_RANKS = "The two markers separate these patients in exactly the same way."
 
 
-def auc(curve: Curve, intervals: Intervals = Intervals()) -> Estimate:
+def auc(curve: Curve, intervals: Intervals) -> Estimate:
     """The area, with the variance of DeLong et al. (1988). Ties count a half. Neither group may be empty."""
     m, n, z = curve.cases, curve.controls, intervals.z
     # At each value: how many of a group have it, and twice the number of the other group who are more abnormal.
@@ -98,7 +98,7 @@ def ranks(values: Floats, lower: bool = False) -> Ranks:
     return found
 
 
-def compare(first: Ranks, second: Ranks, diseased: Flags, intervals: Intervals = Intervals()) -> Comparison:
+def compare(first: Ranks, second: Ranks, diseased: Flags, intervals: Intervals) -> Comparison:
     """First area minus second, by DeLong's paired test on the patients who have both markers."""
     both = (first >= 0) & (second >= 0)
     groups = np.flatnonzero(both & diseased), np.flatnonzero(both & ~diseased)

@@ -21,7 +21,7 @@ def choose(curve: Curve, rule: Rule) -> Whole:
     """The points that meet the rule best, the most sensitive first. There are none if its target is out of reach."""
     points = candidates(curve)
     tp, fp, sizes = curve.tp[None, points], curve.fp[None, points], np.array([[curve.cases], [curve.controls]])
-    return points[best(rule, tp, fp, sizes[0], sizes[1], np.ones(tp.shape, bool))[0]][::-1]
+    return points.compress(best(rule, tp, fp, sizes[0], sizes[1], np.ones(tp.shape, bool))[0])[::-1]
 
 
 def candidates(curve: Curve) -> Whole:

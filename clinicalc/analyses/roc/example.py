@@ -1,0 +1,40 @@
+"""A simulated cohort: no patient in it is real."""
+
+import math
+import random
+from statistics import NormalDist
+
+from clinicalc.analyses.accuracy.scenario import Population, Scenario
+from clinicalc.analyses.roc.inputs import Marker, RocInputs
+from clinicalc.data.dataset import Dataset
+
+_PATIENTS = 200
+_SEED = 7
+
+
+def simulated_cohort() -> Dataset:
+    # Python promises the same numbers from `random()` in every version, which it does not for `gauss()`.
+    uniform = random.Random(_SEED).random
+
+    def normal() -> float:
+        return NormalDist().inv_cdf(uniform())
+
+    rows = []
+    for _ in range(_PATIENTS):
+        ill, frailty = uniform() < 0.33, normal()
+        troponin = max(math.exp(1.7 * ill + 0.5 * frailty + 0.85 * normal()), 0.1)
+        score = min(max(round(2 + 1.5 * ill + 0.7 * frailty + 1.1 * normal()), 0), 6)
+        albumin = 40 - 3.5 * ill - frailty + 4 * normal()
+        rows.append(("yes" if ill else "no", f"{troponin:.1f}", str(score) * (uniform() > 0.05), f"{albumin:.1f}"))
+    columns = zip(("outcome", "troponin", "score", "albumin"), zip(*rows, strict=True), strict=True)
+    return Dataset.typed("Simulated cohort", dict(columns))
+
+
+def example() -> RocInputs:
+    return RocInputs(
+        data=simulated_cohort(),
+        outcome="outcome",
+        positive="yes",
+        markers=(Marker("troponin"), Marker("score")),
+        scenario=Scenario(populations=(Population("Primary care", "5"),)),
+    )

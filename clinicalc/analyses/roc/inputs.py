@@ -1,0 +1,98 @@
+"""All that the user enters for a ROC analysis."""
+
+from typing import Literal, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from clinicalc.analyses.accuracy.scenario import Scenario
+from clinicalc.analyses.base import Inputs
+from clinicalc.stats.roc.cutoffs import RuleKind
+
+Direction = Literal["higher", "lower"]
+
+MOST_MARKERS = 20
+MOST_CATEGORIES = 30
+
+
+class Marker(Struct, frozen=True):
+    column: str = ""
+    direction: Direction = "higher"  # which values go with disease
+    # Where its cut-off comes from: the analysis's rule, or `cutoff`, picked from these data or fixed beforehand.
+    origin: Literal["rule", "hand", "specified"] = "rule"
+    cutoff: str = ""
+
+
+class Category(Struct, frozen=True):
+    label: str = ""
+    cases: str = ""
+    controls: str = ""
+
+
+class Split(Struct, frozen=True):
+    """Blank labels stand for the obvious ones. With no obvious training label, all other labelled rows train."""
+
+    column: str = ""
+    training: str = ""
+    held_out: str = ""
+
+
+class Look(Struct, frozen=True):
+    """The user asked for a marker's results on held-out patients."""
+
+    part: str
+    cutoff: str  # such as "troponin ≥ 1.8"
+    patients: int  # a checksum of the held-out rows, so that a new split is hidden again
+
+
+class RocInputs(Inputs, frozen=True, kw_only=True):
+    source: Literal["data", "ratings"] = "data"
+    outcome: str = ""
+    positive: str = ""
+    markers: tuple[Marker, ...] = ()
+    active: int = 0  # the marker that the 2×2 table and the single-marker views describe
+    rating: Marker = Marker("Rating")
+    categories: tuple[Category, ...] = (Category(),) * 5
+    rule: RuleKind = "youden"
+    at_least: str = "95"
+    miss_cost: str = ""
+    cost_prevalence: str = ""  # blank for the sample's
+    partial: Literal["", "specificity", "sensitivity"] = ""
+    partial_from: str = "80"
+    partial_to: str = "100"
+    band: Literal["active", "all", "none"] = "active"
+    seed: str = "1"
+    split: Split = Split()
+    looks: tuple[Look, ...] = ()
+    scenario: Scenario = Scenario()
+
+    def columns_used(self) -> tuple[str, ...]:
+        return self.outcome, self.split.column, *(marker.column for marker in self.markers)
+
+    def restored_over(self, current: Self) -> Self:
+        return self.having_seen(current.looks)  # what was seen cannot be unseen
+
+    def having_seen(self, looks: tuple[Look, ...]) -> Self:
+        return replace(self, looks=tuple(dict.fromkeys((*self.looks, *looks))))
+
+    @property
+    def analysed(self) -> tuple[Marker, ...]:
+        return (self.rating,) if self.source == "ratings" else self.markers
+
+    @property
+    def active_index(self) -> int:
+        return self.active if 0 <= self.active < len(self.analysed) else 0
+
+    @property
+    def active_marker(self) -> Marker:
+        return self.analysed[self.active_index] if self.analysed else Marker()
+
+    def path_of(self, index: int) -> str:
+        """Where a marker stands in these inputs, for a fault's field."""
+        return "rating" if self.source == "ratings" else f"markers.{index}"
+
+    def with_marker(self, index: int, **changes: str) -> Self:
+        if self.source == "ratings":
+            return replace(self, rating=replace(self.rating, **changes))
+        markers = (replace(marker, **changes) if at == index else marker for at, marker in enumerate(self.markers))
+        return replace(self, markers=tuple(markers))

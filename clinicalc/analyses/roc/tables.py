@@ -1,0 +1,202 @@
+"""The tables of a ROC analysis. Those of the 2×2 table at its cut-off are the 2×2 analysis's own."""
+
+from functools import partial
+
+from clinicalc.analyses.accuracy.measures import MEASURES
+from clinicalc.analyses.accuracy.scenario import DESIGNS
+from clinicalc.analyses.base import Settings
+from clinicalc.analyses.roc.findings import Found, Group, Pair, RocFindings
+from clinicalc.analyses.roc.inputs import MOST_CATEGORIES
+from clinicalc.analyses.roc.series import Series
+from clinicalc.analyses.roc.words import how_chosen, looks_warning, whose
+from clinicalc.data.numbers import quoted
+from clinicalc.report.blocks import Cell, Heading, LazyRows, Row, Table, facts_table
+from clinicalc.report.style import NOT_ESTIMABLE, Style, listed
+from clinicalc.stats.accuracy import NO_NEGATIVES, NO_POSITIVES, Counts, likelihood_ratio
+from clinicalc.stats.proportions import difference, proportion
+
+_AUC_HINT = (
+    "The chance that someone with the disease has a more abnormal value than someone without it.\n"
+    "0.5 is guessing, and 1 is perfect."
+)
+_FEW_VALUES = 10  # a measurement with no more values than this is a rating scale
+
+
+def _suffix(group: Group) -> str:
+    return ", held out" * group.held_out
+
+
+def area_table(found: RocFindings) -> Table:
+    style, rows = found.style, []
+    for group in found.groups:
+        for marker in group.markers:
+            curve = marker.series.curve
+            name = Cell(marker.series.name + _suffix(group), note=_marker_note(marker, style))
+            sizes = Cell(f"{curve.cases} / {curve.controls}")
+            rows.append(Row((name, style.estimate(marker.auc, style.index), sizes, Cell("")), True, hint=_AUC_HINT))
+        rows += [_pair_row(pair, group, style) for pair in group.pairs]
+    headings = [Heading("Marker", numeric=False), style.heading("AUC"), Heading("Cases / controls"), Heading("p")]
+    if not found.main.pairs:
+        headings, rows = headings[:3], [Row(row.cells[:3], row.strong, hint=row.hint) for row in rows]
+    notes = tuple(
+        f"Without {style.counted(group.no_outcome, ('held-out ' * group.held_out) + 'row')} with no reference standard."
+        for group in found.groups
+        if group.no_outcome
+    )
+    if found.is_split:
+        notes += ("Training part only, except where marked." if found.held_out else "Training part only.",)
+    caption = "Areas under the ROC curve (AUC)" + (", and their differences." if found.main.pairs else ".")
+    return Table("auc", "Area under the curve", tuple(headings), rows, caption, notes)
+
+
+def _marker_note(marker: Found, style: Style) -> str:
+    series, parts = marker.series, []
+    if series.curve.lower:
+        parts.append("Lower values mean disease.")
+    if series.no_value:
+        parts.append(f"Without {style.counted(series.no_value, 'patient')} with no {series.name}.")
+    if series.beyond_limits:
+        counts = [f"{style.people(n)} as {text.replace('.', style.mark)}" for text, n in series.beyond_limits.items()]
+        shown = listed(counts) if len(counts) <= 4 else style.people(sum(series.beyond_limits.values()))
+        parts.append(f"Values reported beyond a limit ({shown}) rank just beyond it.")
+    return " ".join(parts)
+
+
+def _pair_row(pair: Pair, group: Group, style: Style) -> Row:
+    test = pair.comparison
+    note = "Paired DeLong test on the patients who have both markers."
+    name = Cell(f"{pair.first} − {pair.second}{_suffix(group)}", note=note)
+    p = Cell(NOT_ESTIMABLE) if test.p is None else style.p(test.p)
+    return Row((name, style.estimate(test.difference, style.index), Cell(f"{test.cases} / {test.controls}"), p))
+
+
+def partial_table(found: RocFindings) -> Table | None:
+    style, span = found.style, found.span
+    rows = [
+        Row((Cell(marker.series.name + _suffix(group)), *(style.estimate(e, style.index) for e in marker.partial)))
+        for group in found.groups
+        for marker in group.markers
+        if marker.partial
+    ]
+    if not (span and rows):
+        return None
+    columns = style.heading("Partial AUC", inline=True), style.heading("Standardised", inline=True)
+    note = (
+        f"For {span.text(style)}, where a perfect test has {style.exact(round(span.high - span.low, 12)).text}. "
+        f"Standardised, guessing has {style.exact(0.5).text} and a perfect test 1."
+    )
+    caption = f"Partial areas under the ROC curve{whose(found)}."
+    return Table("partial", "Partial area", (Heading("Marker", numeric=False), *columns), rows, caption, (note,))
+
+
+def _rates(counts: Counts, settings: Settings) -> tuple[Cell, Cell]:
+    style, intervals = settings.style, settings.intervals
+    return (
+        style.estimate(proportion(counts.tp, counts.cases, intervals), style.percent),
+        style.estimate(proportion(counts.tn, counts.controls, intervals), style.percent),
+    )
+
+
+def cutoffs_table(found: RocFindings) -> Table:
+    """Each marker's cut-off: on the patients that it was chosen on, cross-validated, and on held-out patients."""
+    rows = []
+    for markers in zip(*(group.markers for group in found.groups), strict=True):
+        key = "cutoff rows", markers, found.rule, found.is_split
+        rows += found.remember(key, partial(_cutoff_rows, found, *markers))
+    columns = [found.style.heading(name, inline=True) for name in ("Sensitivity", "Specificity")]
+    headings = Heading("Positive if", numeric=False), *columns, Heading(MEASURES["youden"].name)
+    notes = tuple(filter(None, [looks_warning(found)]))
+    return Table("cutoffs", "Cut-offs", headings, rows, "Cut-offs, and how they were chosen.", notes)
+
+
+def _cutoff_rows(found: RocFindings, marker: Found, held_out: Found | None = None) -> list[Row]:
+    style, settings, label = found.style, found.context.settings, marker.label(found.style)
+
+    def row(name: Cell, counts: Counts) -> Row:
+        youden = difference(counts.tp, counts.cases, counts.fp, counts.controls, settings.intervals).value
+        return Row((name, *_rates(counts, settings), style.index(youden or 0)))
+
+    first = Cell(label, note=how_chosen(found, marker))
+    if not (marker.choice and marker.counts):
+        return [Row((first, *[Cell(NOT_ESTIMABLE)] * 3))]
+    rows = [row(first, marker.counts)]
+    if run := marker.choice.validated:
+        note = "What to expect in new patients: the rule chose afresh in each fold, and was tried on those left out."
+        if run.unmet:
+            note += f" In {run.unmet} of {run.folds * run.repeats} folds no cut-off met it, and nobody was positive."
+        cells = style.percent(run.sensitivity), style.percent(run.specificity), style.index(run.youden)
+        rows.append(Row((Cell(f"{marker.series.name}, cross-validated", note=note), *cells)))
+    if held_out and held_out.counts:
+        rows.append(row(Cell(f"{label}, held out"), held_out.counts))
+    return rows
+
+
+def all_cutoffs_table(found: RocFindings) -> Table:
+    series, settings, style = found.active.series, found.context.settings, found.style
+
+    def row(index: int) -> Row:
+        c = series.curve.counts(index + 1)
+        ratios = (
+            likelihood_ratio(c.tp, c.fp, c, settings.intervals, NO_POSITIVES),
+            likelihood_ratio(c.fn, c.tn, c, settings.intervals, NO_NEGATIVES),
+        )
+        condition = Cell(series.condition(series.cutoff_at(index + 1), style))
+        cells = *_rates(c, settings), *(style.estimate(ratio, style.number) for ratio in ratios)
+        return Row((condition, *cells, style.count(c.tp), style.count(c.fp)))
+
+    columns = [style.heading(name, inline=True) for name in ("Sensitivity", "Specificity", "LR+", "LR−")]
+    headings = Heading("Positive if", numeric=False), *columns, Heading("TP"), Heading("FP")
+    note = (
+        f"TP, true positives among {style.counted(series.curve.cases, 'case')}; FP, false positives among "
+        f"{style.counted(series.curve.controls, 'control')}; LR, likelihood ratio. The last cut-off has no LR−, "
+        "since nobody is negative."
+    )
+    if settings.methods == "classic":
+        note += " Where a count is 0, a likelihood ratio has Koopman's score interval."
+    caption = f"Every observed cut-off of {series.name}{whose(found)}."
+    return Table("all-cutoffs", "All cut-offs", headings, LazyRows(series.curve.last, row), caption, (note,))
+
+
+def category_counts(found: RocFindings, series: Series) -> list[tuple[float, int, int]]:
+    """The cases and controls at each value of a rating scale, in rising order; none for other measurements."""
+    curve = series.curve
+    if curve.last > (MOST_CATEGORIES if found.patients is None else _FEW_VALUES):
+        return []
+    steps = curve.values.tolist(), (curve.tp[1:] - curve.tp[:-1]).tolist(), (curve.fp[1:] - curve.fp[:-1]).tolist()
+    return sorted(zip(*steps, strict=True))
+
+
+def categories_table(found: RocFindings) -> Table | None:
+    series, style, rows = found.active.series, found.style, []
+    for value, cases, controls in category_counts(found, series):
+        ratio = likelihood_ratio(cases, controls, series.curve.counts(0), found.context.settings.intervals, "")
+        cells = style.count(cases), style.count(controls), style.estimate(ratio, style.number)
+        rows.append(Row((Cell(series.spelled(value, style)), *cells)))
+    groups = map(Heading, found.inputs.scenario.column_labels)
+    headings = Heading(series.name, numeric=False), *groups, style.heading("Likelihood ratio")
+    caption = f"The likelihood ratio of each category of {series.name}{whose(found)}."
+    return Table("categories", "Categories", headings, rows, caption) if rows else None
+
+
+def inputs_table(found: RocFindings) -> Table:
+    inputs, style, patients = found.inputs, found.style, found.patients
+    facts: list[tuple[str, str | Cell]] = [("Data", "Counts per category, typed by hand")]
+    if patients:
+        levels = f"{quoted(patients.positive)} is disease, and {quoted(patients.negative)} is not"
+        facts = [("Data", f"{patients.data.name}, {style.counted(patients.data.rows, 'row')}")]
+        facts.append(("Reference standard", f"{patients.outcome}: {levels}"))
+        if patients.data.missing:
+            facts.append(("Treated as missing", listed(list(map(quoted, patients.data.missing)))))
+        if labels := patients.labels:
+            training = listed(list(map(quoted, labels.training)))
+            facts.append(("Split", f"{inputs.split.column}: {training} to train, {quoted(labels.held_out)} held out"))
+    if found.looks:
+        facts.append(("Held-out results viewed for", "; ".join(dict.fromkeys(look.cutoff for look in found.looks))))
+    for marker, entered in zip(found.main.markers, inputs.analysed, strict=True):
+        facts.append((f"Marker: {marker.series.name}", f"Disease has {entered.direction} values"))
+    if inputs.scenario.condition.strip():
+        facts.append(("Condition", inputs.scenario.condition.strip()))
+    facts.append(("Design", DESIGNS[inputs.scenario.design]))
+    for place, _ in found.at_cutoff.places if found.at_cutoff else ():
+        facts.append((f"Prevalence: {place.name}", style.exact_percent(place.prevalence)))
+    return facts_table("inputs", "Inputs", [*facts, ("Seed", str(found.seed))], "Inputs.")
