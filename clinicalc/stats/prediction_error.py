@@ -49,7 +49,7 @@ def summarise(predicted: Floats, observed: Floats) -> ErrorSummary:
     noise = 2 * math.ulp(float(np.median(np.maximum(np.abs(predicted), np.abs(observed)))))
 
     def clean(value: float | np.floating) -> float:
-        return float(value) if abs(value) > 4 * noise else 0.0
+        return float(value) if abs(float(value)) > 4 * noise else 0.0
 
     sizes, deviations = np.abs(errors), np.abs(errors - np.median(errors))
     mad, sd = clean(np.median(deviations)), clean(errors.std(ddof=1))

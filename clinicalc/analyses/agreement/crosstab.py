@@ -1,0 +1,165 @@
+"""The square table of two raters' categories, from typed counts or from two columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from clinicalc.analyses.agreement.inputs import FIRST, MOST_CATEGORIES, SECOND, AgreementInputs, split_names
+from clinicalc.analyses.form import Form
+from clinicalc.data.columns import Categories, categories
+from clinicalc.data.dataset import Dataset, fold, listed
+from clinicalc.data.numbers import number_text, plain, quoted, read_count, spelling
+from clinicalc.errors import Incomplete, InputError
+
+WHAT_TO_ENTER = "Type or paste each case's two ratings, or choose two columns of a file."
+
+
+class Crosstab(Struct, frozen=True):
+    raters: tuple[str, str]  # of the rows, and of the columns
+    labels: tuple[str, ...]
+    counts: tuple[tuple[int, ...], ...]
+    numbers: tuple[float, ...] | None = None  # the categories' values, if all are numbers
+    left_out: int = 0
+    note: str = ""  # how gaps in a numbered scale were treated
+
+
+class OrderNeeded(Incomplete):
+    def __init__(self, labels: Sequence[str]) -> None:
+        super().__init__(
+            f"Weights need the order of the categories {listed(labels, 12)}. Give it, lowest first.", "order"
+        )
+
+
+def _key(label: str) -> str | float:
+    """What two spellings of one category share."""
+    number = spelling(label)
+    return float(number.exact) if number else fold(plain(label))
+
+
+def _check_size(count: int, field: str) -> None:
+    if count > MOST_CATEGORIES:
+        raise InputError(
+            f"There are {count:,} categories, and the limit is {MOST_CATEGORIES}. For measurements, use Prediction "
+            "error instead.",
+            field,
+        )
+
+
+def _check_distinct(labels: Sequence[str], field: str) -> None:
+    seen = Counter(map(_key, labels))
+    if twice := next((label for label in labels if seen[_key(label)] > 1), None):
+        raise InputError(f"The category {quoted(twice)} is named twice.", field)
+
+
+def typed_crosstab(inputs: AgreementInputs) -> Crosstab:
+    size = len(inputs.counts)
+    _check_size(size, "counts")
+    if size < 2 or any(len(row) != size for row in inputs.counts):
+        raise InputError("The table needs as many columns as rows, and at least two of each.", "counts")
+    if len(inputs.categories) != size:
+        raise InputError(f"The table has {size} categories, but {len(inputs.categories)} are named.", "categories")
+    labels = tuple(name.strip() or f"Category {place}" for place, name in enumerate(inputs.categories, 1))
+    _check_distinct(labels, "categories")
+    form = Form("Type the counts, or paste a table from Excel or Word. Type 0 where there are none.")
+    counts = tuple(
+        tuple(
+            form.read(f"counts.{i}.{j}", f"Row {i + 1}, column {j + 1}", text, read_count, 0)
+            for j, text in enumerate(row)
+        )
+        for i, row in enumerate(inputs.counts)
+    )
+    form.finish()
+    if not any(map(any, counts)):
+        raise InputError("Every count is 0, so there is nothing to measure.", "counts")
+    return Crosstab((inputs.raters[0].strip() or FIRST, inputs.raters[1].strip() or SECOND), labels, counts)
+
+
+def column_crosstab(data: Dataset, first: str, second: str) -> Crosstab:
+    """Over every category that either rater used."""
+    rows, columns = _read(data, first, "first"), _read(data, second, "second")
+    raters = data.column(first).name, data.column(second).name
+    if raters[0] == raters[1]:
+        raise InputError("Both raters are the same column. Choose two different ones.", "second")
+    complete = (rows.codes >= 0) & (columns.codes >= 0)
+    if not complete.any():
+        raise Incomplete(WHAT_TO_ENTER, "data")
+    width = len(columns.labels)
+    found = np.bincount(rows.codes[complete] * width + columns.codes[complete], minlength=len(rows.labels) * width)
+    pairs = {
+        (rows.labels[cell // width], columns.labels[cell % width]): int(found[cell]) for cell in np.flatnonzero(found)
+    }
+    used = [list(dict.fromkeys(side)) for side in zip(*pairs, strict=True)]
+    if min(map(len, used)) > 1 and not set(map(_key, used[0])) & set(map(_key, used[1])):
+        raise InputError(
+            f"The columns share no category: {quoted(raters[0])} has {listed(used[0], 5)}, and {quoted(raters[1])} has "
+            f"{listed(used[1], 5)}. Write the categories the same way in both.",
+            "second",
+        )
+    wanted = {_key(label) for side in used for label in side}
+    spelt: dict[str | float, str] = {}
+    for label in (*rows.labels, *columns.labels):
+        if _key(label) in wanted:
+            spelt.setdefault(_key(label), label)
+    _check_size(len(spelt), "second")
+    numbers = sorted(key for key in spelt if isinstance(key, float))
+    keys: list[str | float] = [*numbers, *(key for key in spelt if isinstance(key, str))]
+    places = {label: keys.index(_key(label)) for side in used for label in side}
+    counts = [[0] * len(keys) for _ in keys]
+    for (row, column), count in pairs.items():
+        counts[places[row]][places[column]] += count
+    labels, left_out = tuple(spelt[key] for key in keys), data.rows - int(complete.sum())
+    return Crosstab(raters, labels, tuple(map(tuple, counts)), tuple(numbers) if numbers == keys else None, left_out)
+
+
+def _read(data: Dataset, name: str, field: str) -> Categories:
+    if not name:
+        raise Incomplete("Choose the two raters' columns.", field)
+    try:
+        found = categories(data, name)
+    except InputError as error:
+        raise InputError(str(error), field) from None
+    _check_size(len(found.labels), field)
+    return found
+
+
+def in_order(table: Crosstab, order: str, weighted: bool) -> Crosstab:
+    """With the categories as the user orders them, or else as numbers do. Neighbours are then one step apart."""
+    if names := split_names(order):
+        _check_size(len(names), "order")
+        _check_distinct(names, "order")
+        keys = set(map(_key, names))
+        if lacking := [label for label in table.labels if _key(label) not in keys]:
+            raise InputError(f"The order leaves out {listed(lacking, 8)}. Name every category, lowest first.", "order")
+        return _arranged(table, names)
+    if not weighted or len(table.labels) < 3:
+        return table  # the order changes nothing
+    if table.numbers is None:
+        raise OrderNeeded(table.labels)
+    return _on_scale(table, table.numbers)
+
+
+def _on_scale(table: Crosstab, numbers: tuple[float, ...]) -> Crosstab:
+    """Grades 1, 2 and 5 come from a scale of 1 to 5, but titres of 1, 2, 4 and 8 are each one step."""
+    step = min(high - low for low, high in pairwise(numbers))
+    steps = [round((number - numbers[0]) / step, 6) for number in numbers]
+    size = int(steps[-1]) + 1
+    if steps == list(range(len(numbers))):
+        return table
+    if any(place % 1 for place in steps) or size >= 2 * len(numbers) or size > MOST_CATEGORIES:
+        return replace(table, note="The categories are unevenly spaced numbers, and each counts as one step.")
+    known = dict(zip(steps, table.labels, strict=True))
+    return _arranged(table, [known.get(at) or number_text(round(numbers[0] + at * step, 10)) for at in range(size)])
+
+
+def _arranged(table: Crosstab, names: Sequence[str]) -> Crosstab:
+    known = {_key(label): place for place, label in enumerate(table.labels)}
+    places = [known.get(_key(name)) for name in names]
+    labels = tuple(name if place is None else table.labels[place] for name, place in zip(names, places, strict=True))
+    counts = tuple(tuple(0 if i is None or j is None else table.counts[i][j] for j in places) for i in places)
+    unused = [name for name, place in zip(names, places, strict=True) if place is None]
+    note = f"The scale includes {listed(unused, 8)}, which neither rater used." if unused else ""
+    return replace(table, labels=labels, counts=counts, note=note)

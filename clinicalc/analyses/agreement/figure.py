@@ -1,0 +1,42 @@
+"""The agreement chart: a bubble for each cell of the table."""
+
+import math
+from collections import defaultdict
+
+from clinicalc.analyses.agreement.crosstab import Crosstab
+from clinicalc.report.figures import Axis, Figure, Label, Line, Mark, Points
+from clinicalc.report.style import Style
+
+_MOST_LABELLED = 7
+_MOST_TICKS = 12
+_LONGEST_TICK = 16
+
+
+def bubble_figure(table: Crosstab, style: Style) -> Figure:
+    size, largest = len(table.labels), max(map(max, table.counts))
+    widest = max(min(150 / size, 40), 4)
+    bubbles: defaultdict[tuple[bool, int], list[tuple[int, int]]] = defaultdict(list)
+    labels = []
+    for i, row in enumerate(table.counts):
+        for j, count in enumerate(row):
+            if count:
+                bubbles[i == j, max(round(widest * math.sqrt(count / largest)), 3)].append((j, -i))
+                if size <= _MOST_LABELLED:
+                    labels.append(Label(j + 0.2, -i, style.count(count).text, strong=i == j))
+    marks: list[Mark] = [Line([-0.5, size - 0.5], [0.5, 0.5 - size], "faint", "dashed", 1)]
+    for (agree, width), places in bubbles.items():
+        x, y = zip(*places, strict=True)
+        marks.append(Points(x, y, "blue" if agree else "orange", width, hollow=not agree))
+    named = list(enumerate(map(_shortened, table.labels)))[:: math.ceil(size / _MOST_TICKS)]
+    return Figure(
+        "chart",
+        "Agreement chart",
+        "Cases by the two raters' categories. A circle's area shows their number; filled circles are agreements.",
+        Axis(-0.5, size - 0.5, table.raters[1], tuple(named)),
+        Axis(0.5 - size, 0.5, table.raters[0], tuple((-place, name) for place, name in named)),
+        (*marks, *labels),
+    )
+
+
+def _shortened(label: str) -> str:
+    return label if len(label) <= _LONGEST_TICK else label[: _LONGEST_TICK - 1] + "…"

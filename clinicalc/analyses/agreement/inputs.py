@@ -1,0 +1,32 @@
+"""What the user enters for an agreement analysis."""
+
+import re
+from typing import Literal
+
+from clinicalc.analyses.base import Inputs
+from clinicalc.stats.kappa import Weights
+
+FIRST, SECOND = "First rater", "Second rater"
+MOST_CATEGORIES = 101  # a scale of 0 to 100
+
+
+class AgreementInputs(Inputs, frozen=True, kw_only=True):
+    source: Literal["table", "columns"] = "table"
+    weights: Weights = "none"
+    # A typed table, with the first rater in its rows.
+    raters: tuple[str, str] = ("", "")
+    categories: tuple[str, ...] = ("", "")
+    counts: tuple[tuple[str, ...], ...] = (("", ""), ("", ""))
+    # Two columns of `data`.
+    first: str = FIRST
+    second: str = SECOND
+    order: str = ""  # the categories from lowest to highest
+
+    def columns_used(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.first, self.second)))
+
+
+def split_names(text: str) -> list[str]:
+    """The names in "low, mid, high". Semicolons part names that hold commas themselves."""
+    parts = re.split(";" if ";" in text else "," if "," in text else "<", text)
+    return [part.strip() for part in parts if part.strip()]

@@ -1,0 +1,56 @@
+"""The complete pairs of predicted and observed values."""
+
+import numpy as np
+
+from clinicalc.analyses.base import Inputs
+from clinicalc.analyses.form import Form
+from clinicalc.data.columns import Numeric, numeric
+from clinicalc.data.dataset import Dataset
+from clinicalc.errors import Incomplete, InputError
+from clinicalc.stats.prediction_error import summarise
+
+PREDICTED, OBSERVED = "Predicted", "Observed"
+WHAT_TO_ENTER = "Type or paste at least two pairs of predicted and observed values, or choose two columns of a file."
+_LARGEST = 1e100  # squares of larger values could overflow
+
+
+class ErrorInputs(Inputs, frozen=True, kw_only=True):
+    predicted: str = PREDICTED
+    observed: str = OBSERVED
+    unit: str = ""
+
+    def columns_used(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.predicted, self.observed)))
+
+
+class Pairs:
+    def __init__(self, data: Dataset, predicted: str, observed: str) -> None:
+        form = Form()
+        columns = [_read(data, name, field, form) for field, name in (("predicted", predicted), ("observed", observed))]
+        form.finish()
+        first, second = columns
+        self.names = data.column(predicted).name, data.column(observed).name
+        if self.names[0] == self.names[1]:
+            raise InputError("Predicted and observed are the same column. Choose two different ones.", "observed")
+        missing = np.isnan(first.values) | np.isnan(second.values)
+        # The error of a value like <0.01 is unknown.
+        beyond = ~missing & (np.isin(first.values, list(first.limits)) | np.isin(second.values, list(second.limits)))
+        self.missing, self.beyond_limit = int(missing.sum()), int(beyond.sum())
+        self.rows = np.flatnonzero(~missing & ~beyond)
+        if len(self.rows) < 2:
+            raise Incomplete(WHAT_TO_ENTER, "data")
+        self.predicted, self.observed = first.values[self.rows], second.values[self.rows]
+        if max(np.abs(self.predicted).max(), np.abs(self.observed).max()) > _LARGEST:
+            raise InputError("A value is above the limit of 1E+100. Check the data, or change the unit.", "data")
+        self.summary = summarise(self.predicted, self.observed)
+
+
+def _read(data: Dataset, name: str, field: str, form: Form) -> Numeric:
+    try:
+        if not name:
+            raise Incomplete("Choose the columns of predicted and observed values.")
+        return numeric(data, name)
+    except InputError as error:
+        error.field = field  # the error keeps its kind, so that the page can offer its remedy
+        form.problems[field] = error
+        return Numeric(np.empty(0))

@@ -1,0 +1,78 @@
+"""The sorted p-values against each correction's threshold."""
+
+import math
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from clinicalc.analyses.pvalues.catalogue import ABOUT
+from clinicalc.analyses.pvalues.findings import Findings
+from clinicalc.report.axes import log_axis, number_axis
+from clinicalc.report.figures import Axis, Figure, Label, Line, Mark, Points
+
+_MOST_POINTS = 200  # past this, ranks go on a logarithmic axis and are thinned evenly along it
+_DEPTH = 1e-4  # how far below the lowest threshold the axis may reach
+
+
+def threshold_figure(findings: Findings) -> Figure:
+    ranked, style, alpha = findings.ranked, findings.style, findings.alpha
+    long = ranked.listed > _MOST_POINTS
+
+    def ranks_up_to(most: int) -> NDArray[np.intp]:
+        if long:
+            return np.unique(np.geomspace(1, ranked.listed, most).round().astype(np.intp))
+        return np.arange(1, ranked.listed + 1)
+
+    def across(ranks: NDArray[np.intp]) -> NDArray[np.float64]:
+        return np.log10(ranks) if long else ranks.astype(np.float64)
+
+    strictest = min(corrected.thresholds.at(1, alpha) for corrected in findings.corrected.values())
+    ranks = ranks_up_to(_MOST_POINTS)
+    rows = ranked.highest.rows[ranks - 1]
+    p = ranked.values[rows]
+    y = log_axis("p-value", max(min(float(p.min()), strictest) * 0.9, strictest * _DEPTH), 1, style, grid=True)
+    x = log_axis("Rank", 1, ranked.listed, style) if long else _rank_axis(findings)
+    x = Axis(x.low - 0.02 * x.high * long, x.high, x.label, x.ticks)
+
+    level = math.log10(alpha)
+    marks: list[Mark] = [
+        Line([x.low, x.high], [level, level], "muted", "dotted", 1),
+        Label(x.low, level, " α, uncorrected", "muted", "above"),
+    ]
+    steps = ranks_up_to(60)
+    for correction, corrected in findings.corrected.items():
+        heights = np.log10([corrected.thresholds.at(rank, alpha) for rank in steps.tolist()])
+        places = across(steps) if len(steps) > 1 else np.array([x.low, x.high])
+        marks.append(
+            Line(places, np.resize(heights, len(places)), *ABOUT[correction].look, legend=ABOUT[correction].name)
+        )
+
+    floor, size = 10.0**y.low, 8 if ranked.listed <= 40 else 5
+    heights = np.log10(np.maximum(p, floor))
+    possible = max(sum(tally) for tally in findings.tallies.values())
+    sure, some = ranks <= findings.fewest, ranks <= findings.most
+    undecided = ~some & (ranked.lowest.places[rows] < possible)
+    for chosen, look in (
+        (sure, Points([], [], "ink", size, legend="Significant")),
+        (some & ~sure, Points([], [], "orange", size + 2, "diamond", legend="Depends on the method")),
+        (undecided, Points([], [], "muted", size + 1, "triangle", legend="Cannot tell")),
+        (~some & ~undecided, Points([], [], "muted", size, hollow=True, legend="Not significant")),
+    ):
+        if chosen.any():
+            marks.append(replace(look, x=across(ranks[chosen]), y=heights[chosen]))
+
+    caption = "P-values from the smallest up, against each method's threshold, on a logarithmic scale."
+    caption += " Ranks are thinned and on a logarithmic scale too." * long
+    caption += " A p-value given as a bound is drawn at that bound." * bool(ranked.bounded)
+    caption += " P-values below the scale are drawn at its foot." * bool(p.min() < floor)
+    y = Axis(y.low - 0.1, y.high + 0.1, y.label, y.ticks, y.grid)
+    return Figure("thresholds", "P-values and thresholds", caption, x, y, tuple(marks))
+
+
+def _rank_axis(findings: Findings) -> Axis:
+    last = findings.ranked.listed
+    ticks = number_axis("", 0, last, findings.style).ticks
+    whole = {1: "1"} | {place: text for place, text in ticks if place % 1 == 0 and 1 <= place <= last}
+    room = max(0.5, last / 40)
+    return Axis(1 - room, last + room, "Rank", tuple(whole.items()))
