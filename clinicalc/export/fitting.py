@@ -1,6 +1,7 @@
 """Fits tables and figures to the page, in the same way for Word and for PDF. Lengths are in points."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from clinicalc.report.document import Paper
@@ -49,16 +50,21 @@ def figure_points(pixels: tuple[float, float], paper: Paper) -> tuple[float, flo
     return width * scale, height * scale
 
 
+def indents(titles: Sequence[Title]) -> list[float]:
+    """Each column's extra space on the left, which parts text from the right-aligned numbers just before it."""
+    return [0, *(2 * PADDING if before.right and not title.right else 0 for before, title in pairwise(titles))]
+
+
 def panels(titles: Sequence[Title], rows: Sequence[Sequence[Printed]], measure: Measure, room: float) -> list[Panel]:
     """Takes the largest type in which no number wraps."""
     measured: dict[bool, list[_Column]] = {}
     for size, stacked in _SETTINGS:
         if stacked not in measured:
             measured[stacked] = [_column(t, [row[i] for row in rows], measure, stacked) for i, t in enumerate(titles)]
-        columns = _in_points(measured[stacked], size)
+        columns = _in_points(measured[stacked], titles, size)
         if sum(column.least for column in columns) <= room:
             return [Panel(list(range(len(titles))), _widths(columns, room), size, stacked)]
-    columns, groups = _in_points(measured[True], 8), [[0]]
+    columns, groups = _in_points(measured[True], titles, 8), [[0]]
     for index in range(1, len(titles)):
         if len(groups[-1]) > 1 and sum(columns[i].least for i in (*groups[-1], index)) > room:
             groups.append([0])  # each panel repeats the column that names the rows
@@ -84,8 +90,9 @@ def _column(title: Title, cells: Sequence[Printed], measure: Measure, stacked: b
     return _Column(least, max(least, body), max(least, body, measure(title.text, True)))
 
 
-def _in_points(columns: Sequence[_Column], size: float) -> list[_Column]:
-    return [_Column(*(width * size + 2 * PADDING + 1 for width in column)) for column in columns]
+def _in_points(columns: Sequence[_Column], titles: Sequence[Title], size: float) -> list[_Column]:
+    spaces = zip(columns, indents(titles), strict=True)
+    return [_Column(*(width * size + 2 * PADDING + indent + 1 for width in column)) for column, indent in spaces]
 
 
 def _widths(columns: Sequence[_Column], room: float) -> list[float]:

@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
-from clinicalc.export.fitting import PADDING, UNBROKEN_ROWS, Panel, figure_points, panels, text_width
+from clinicalc.export.fitting import PADDING, UNBROKEN_ROWS, Panel, figure_points, indents, panels, text_width
 from clinicalc.export.formats import Pictures
 from clinicalc.export.word_styles import blank_document, field, table_style
 from clinicalc.progress import Progress
@@ -76,18 +76,23 @@ def _caption(item: NumberedTable | NumberedFigure) -> str:
 def _table(item: NumberedTable, paper: Paper, progress: Progress) -> str:
     grid = item.for_pages()
     rows = list(grid.rows(progress))
+    placings = [
+        '<w:jc w:val="right"/>' if title.right else f'<w:ind w:left="{_twips(indent)}"/>' if indent else ""
+        for title, indent in zip(grid.titles, indents(grid.titles), strict=True)
+    ]
     parts = []
     for index, panel in enumerate(panels(grid.titles, rows, _arial_width, text_width(paper))):
         caption = _run(f"{item.label or 'Table'}, continued.", "<w:b/>") if index else _caption(item)
-        sides = [grid.titles[column].right for column in panel.columns]
         titles = [_run(panel.text(grid.titles[c], grid.titles[c].right), "<w:b/>") for c in panel.columns]
-        lines = [_row(titles, sides, panel, keep=True, header=True)]
+        lines = [_row(titles, placings, panel, keep=True, header=True)]
         last_panel = panel.columns[-1] == len(grid.titles) - 1
         for number, row in enumerate(rows, 1):
             cells = [_run(panel.text(row[c], grid.titles[c].right)) + _raised(row[c].mark) for c in panel.columns]
             # No row stands alone at either end of a page, and the notes stay with the last row.
             keep = len(rows) <= UNBROKEN_ROWS or number in (1, len(rows) - 1)
-            lines.append(_row(cells, sides, panel, keep if number < len(rows) else last_panel and bool(grid.footnotes)))
+            lines.append(
+                _row(cells, placings, panel, keep if number < len(rows) else last_panel and bool(grid.footnotes))
+            )
         parts += [
             _paragraph("Caption", caption, _KEEP),
             f"<w:tbl>{_frame(panel, item.caption)}{''.join(lines)}</w:tbl>",
@@ -115,14 +120,13 @@ def _frame(panel: Panel, caption: str) -> str:
     )
 
 
-def _row(cells: list[str], sides: list[bool], panel: Panel, keep: bool, header: bool = False) -> str:
+def _row(cells: list[str], placings: list[str], panel: Panel, keep: bool, header: bool = False) -> str:
     frame = f'<w:tcBorders>{_rule("bottom", 4)}</w:tcBorders><w:vAlign w:val="bottom"/>' if header else ""
     style, kept = table_style(panel.size), _KEEP if keep else ""
-    looks = {False: kept, True: f'{kept}<w:jc w:val="right"/>'}
     body = "".join(
         f'<w:tc><w:tcPr><w:tcW w:w="{_twips(width)}" w:type="dxa"/>{frame}</w:tcPr>'
-        f"{_paragraph(style, runs, looks[right])}</w:tc>"
-        for runs, right, width in zip(cells, sides, panel.widths, strict=True)
+        f"{_paragraph(style, runs, kept + placings[column])}</w:tc>"
+        for runs, column, width in zip(cells, panel.columns, panel.widths, strict=True)
     )
     return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' if header else ''}</w:trPr>{body}</w:tr>"
 

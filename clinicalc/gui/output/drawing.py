@@ -15,4 +15,4 @@ def _from_any_thread(draw: Callable[[Figure], T]) -> Callable[[Figure], T]:
     return lambda figure: on_main_thread(lambda: draw(figure))
 
 
-PICTURES = Pictures(_from_any_thread(figure_png), _from_any_thread(figure_svg), _from_any_thread(figure_size))
+PICTURES = Pictures(_from_any_thread(figure_png), _from_any_thread(figure_svg), figure_size)

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from clinicalc.export.fitting import MARGIN, PADDING, PAGES, UNBROKEN_ROWS, Panel, figure_points, panels, text_width
+from clinicalc.export.fitting import (
+    MARGIN,
+    PADDING,
+    PAGES,
+    UNBROKEN_ROWS,
+    Panel,
+    figure_points,
+    indents,
+    panels,
+    text_width,
+)
 from clinicalc.gui.output.drawing import PICTURES
 from clinicalc.gui.output.lettering import Setter, Words, raised
 from clinicalc.progress import Progress, part_of, unwatched
@@ -21,7 +31,7 @@ from clinicalc.report.document import (
     full_caption,
 )
 from clinicalc.report.figures import Figure
-from clinicalc.report.layout import Printed
+from clinicalc.report.layout import Printed, Title
 
 _HEADLINES = ((18, 0, 6), (13, 16, 4), (10.5, 10, 2))  # by level: the size, and the space before and after
 _CAPTION = 9.5
@@ -146,14 +156,13 @@ class _StripMaker:
         continued = self.text(words, _CAPTION, 10, bold_start=len(words), keep=True)
         strips: list[_Strip] = []
         for index, panel in enumerate(panels(grid.titles, rows, self._setter.measure, self._width)):
-            sides = [title.right for title in grid.titles]
-            head = self._row([Printed(title.text) for title in grid.titles], sides, panel, header=True)
+            head = self._row([Printed(title.text) for title in grid.titles], grid.titles, panel, header=True)
             head = head._replace(rules=((-1, 1), (head.height - 0.25, 0.5)), before=5, keep=True)
             strips += [*(continued if index else self._caption(item, 10)), head]
             for number, row in enumerate(rows, 1):
                 progress(0.3 + 0.7 * number / len(rows))
                 keep = len(rows) <= UNBROKEN_ROWS or number in (1, len(rows) - 1)
-                strips.append(self._row(row, sides, panel)._replace(keep=keep, header=(*continued, head)))
+                strips.append(self._row(row, grid.titles, panel)._replace(keep=keep, header=(*continued, head)))
             strips[-1] = _free(strips[-1])._replace(rules=(*strips[-1].rules, (strips[-1].height, 1)))
         for mark, note in grid.footnotes:
             letter = raised(mark, 0, 8)
@@ -166,16 +175,16 @@ class _StripMaker:
         bold = len(item.label) + 1 if item.label else 0
         return self.text(full_caption(item), _CAPTION, before, bold_start=bold, keep=True)
 
-    def _row(self, cells: Sequence[Printed], sides: Sequence[bool], panel: Panel, header: bool = False) -> _Strip:
-        size, step, columns = panel.size, panel.size * 1.18, []
+    def _row(self, cells: Sequence[Printed], titles: Sequence[Title], panel: Panel, header: bool = False) -> _Strip:
+        size, step, columns, spaces = panel.size, panel.size * 1.18, [], indents(titles)
         for column, left, width in zip(panel.columns, accumulate(panel.widths, initial=0), panel.widths, strict=False):
-            cell, room = cells[column], width - 2 * PADDING
-            text = panel.text(cell, sides[column])
+            cell, room, right = cells[column], width - 2 * PADDING, titles[column].right
+            text = panel.text(cell, right)
             mark = self._setter.width(raised(cell.mark, 0, size)) if cell.mark else 0
-            lines = self._setter.lines(text, size, room - mark, len(text) if header else 0)
+            lines = self._setter.lines(text, size, room - mark - spaces[column], len(text) if header else 0)
             if cell.mark:
                 lines[-1].append(raised(cell.mark, self._setter.end(lines[-1]), size))
-            starts = (left + PADDING + (room - self._setter.end(line) if sides[column] else 0) for line in lines)
+            starts = (left + PADDING + (room - self._setter.end(line) if right else spaces[column]) for line in lines)
             columns.append(list(zip(starts, lines, strict=True)))
         tallest = max(map(len, columns))
         words = [
