@@ -63,18 +63,18 @@ def assemble(batches: Iterable[Batch], name: str, options: ReadOptions, only: Co
     keep[np.array([*repeats, *(row.number for row in footer)], np.intp) - 1] = False
     if not keep.any():
         raise NoTable(f"{quoted(name)} has column names, but is empty below them.")
-    warnings = [
+    notes = [
         _left_out([row.number for row in rows], why, rows[0].first)
         for rows, why in ((above, "a title"), (units, "units"), (footer, "totals or notes"))
         if rows
     ]
     if repeats:
-        warnings.append(_left_out(repeats, "the header again", header.first if header else ""))
+        notes.append(_left_out(repeats, "the header again", header.first if header else ""))
     if options.separator is not None:
         width = len(table.titles) if header else int(np.median(sizes[keep]))
         _refuse_long_rows(keep & (reach > width), options.separator)
         named = max((at + 1 for at, title in enumerate(table.titles) if title), default=width)
-        warnings += _short_rows(keep & (sizes < named))
+        notes += _short_rows(keep & (sizes < named))
 
     numbers = np.flatnonzero(keep).astype(np.int32) + 1
     marks = _decimal_marks([row for row in sample if keep[row.number - 1]])
@@ -86,9 +86,9 @@ def assemble(batches: Iterable[Batch], name: str, options: ReadOptions, only: Co
     last = next((row for row in table.tail if row.number == numbers[-1]), None)
     if last and layout.lacks_identity(last) and _ends_with_sums(dataset):
         dataset = dataset.without_rows([dataset.rows - 1])
-        warnings.append(_left_out([last.number], "the sum of the rows above", last.first))
+        notes.append(_left_out([last.number], "the sum of the rows above", last.first))
     understood = replace(options, header_row=header.number if header else 0, decimal=decimal)
-    return Reading(dataset, understood, warnings=(*warnings, *table.renamings()))
+    return Reading(dataset, understood, notes=(*notes, *table.renamings()))
 
 
 def _rows(batch: Batch, indices: Iterable[int], offset: int) -> list[Row]:

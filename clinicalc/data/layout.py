@@ -46,7 +46,7 @@ class Row(NamedTuple):
 
 def is_value(cell: Cell) -> bool:
     """Whether a cell holds a number, a laboratory's limit or a printed p-value."""
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or cell.replace(".", "", 1).isdecimal():
         return True
     if not any(map(str.isdigit, cell)):
         return False

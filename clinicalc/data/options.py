@@ -3,6 +3,7 @@
 import msgspec
 
 from clinicalc.data.dataset import Dataset
+from clinicalc.data.survey import suspect_codes
 
 
 class ReadOptions(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,4 +24,9 @@ class Reading(msgspec.Struct, frozen=True):
     dataset: Dataset
     understood: ReadOptions  # None where a setting does not apply to the format, or the file gives no sign of it
     sheets: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()  # what was left out, and what deserves a look
+    notes: tuple[str, ...] = ()  # what was left out or renamed
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The notes, and any codes such as 999 that may stand for no result. This reads every column."""
+        return (*self.notes, *map(str, suspect_codes(self.dataset)))

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from clinicalc.data.limits import MAX_FILE_BYTES, check_bytes
 from clinicalc.data.numbers import quoted
 from clinicalc.data.options import WORK_IT_OUT, Reading, ReadOptions
-from clinicalc.data.survey import suspect_codes
 from clinicalc.data.text_files import read_stream, read_text_file
 from clinicalc.errors import InputError
 from clinicalc.progress import Progress, unwatched
@@ -29,7 +28,7 @@ def read_file(
     path = Path(path)
     _check(options)
     try:
-        return _with_suspect_codes(_read_by_content(path, options, progress, only))
+        return _read_by_content(path, options, progress, only)
     except FileNotFoundError:
         cause = "was not found. Check its name and folder."
     except OSError as error:
@@ -63,7 +62,7 @@ def read_text(
     _check(options)
     check_bytes(len(text), MAX_FILE_BYTES, "The pasted text")
     file = io.BytesIO(text.replace("\0", "").encode(errors="replace"))
-    return _with_suspect_codes(read_stream(file, name, replace(options, encoding=None), progress, None))
+    return read_stream(file, name, replace(options, encoding=None), progress, None)
 
 
 def _check(options: ReadOptions) -> None:
@@ -71,7 +70,3 @@ def _check(options: ReadOptions) -> None:
         raise InputError("The decimal mark must be a point or a comma.", "decimal")
     if (options.header_row or 0) < 0:
         raise InputError("The header row is counted from 1. Use 0 if the columns have no names.", "header_row")
-
-
-def _with_suspect_codes(reading: Reading) -> Reading:
-    return replace(reading, warnings=(*reading.warnings, *map(str, suspect_codes(reading.dataset))))

@@ -1,5 +1,6 @@
 """What a user should know about each column before relying on it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -46,9 +47,10 @@ def summarise(data: Dataset, name: str) -> Summary:
     return Summary(kind, int(np.isnan(values).sum()), _suspect_code(values, name))
 
 
-def suspect_codes(data: Dataset) -> list[SuspectCode]:
-    doubts = (summarise(data, name).doubt for name in data.names if kind_of(data, name) == "number")
-    return [doubt for doubt in doubts if isinstance(doubt, SuspectCode)]
+def suspect_codes(data: Dataset) -> Iterator[SuspectCode]:
+    for name in data.names:
+        if kind_of(data, name) == "number" and isinstance(doubt := summarise(data, name).doubt, SuspectCode):
+            yield doubt
 
 
 def _count_missing(data: Dataset, name: str) -> int:

@@ -66,7 +66,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress, only: Co
     except InputError as error:
         raise InputError(f"{error} {note}") from None
     dataset = reading.dataset if only is None else reading.dataset.only(wanted)
-    return replace(reading, dataset=dataset, warnings=(note, *reading.warnings))
+    return replace(reading, dataset=dataset, notes=(note, *reading.notes))
 
 
 def _is_table(reading: Reading) -> bool:
