@@ -87,3 +87,8 @@ def methods_of(estimates: Iterable[Estimate], own: Mapping[str, Method] | None =
     """The methods that gave these estimates' intervals, each once. `own` names those of a single analysis."""
     known = {**_SHARED, **(own or {})}
     return tuple(known[key] for key in dict.fromkeys(estimate.method for estimate in estimates) if key)
+
+
+def is_study_wide(method: Method) -> bool:
+    """It holds wherever its measure appears, so a report need not say which analyses used it."""
+    return method in _SHARED.values()
