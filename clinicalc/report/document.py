@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Literal
+from typing import Any, Literal, cast
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from clinicalc import __version__
 from clinicalc.progress import Progress, part_of, unwatched
 from clinicalc.report.blocks import Block, Section, Table, Text
 from clinicalc.report.figures import Figure
 from clinicalc.report.layout import Layout, Printed, Title
-from clinicalc.report.methods import Method
+from clinicalc.report.methods import Method, is_study_wide
 from clinicalc.report.style import DecimalMark, listed
 
 Paper = Literal["A4", "Letter"]
@@ -28,6 +28,19 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff
 def clean(text: str) -> str:
     """One line that every format can hold: line breaks and control characters become a space."""
     return text if text.isprintable() else _CONTROLS.sub(" ", text).strip()
+
+
+def clean_figure(figure: Figure) -> Figure:
+    """With all its text clean, but for line breaks. A control character would make an SVG file unreadable."""
+
+    def cleaned(part: Any) -> Any:
+        if isinstance(part, str):
+            return "\n".join(map(clean, part.split("\n")))
+        if isinstance(part, Struct):
+            return type(part)(*map(cleaned, astuple(part)))
+        return tuple(map(cleaned, part)) if isinstance(part, tuple) else part
+
+    return cast(Figure, cleaned(figure))
 
 
 class Grid:
@@ -151,16 +164,18 @@ def _prose(text: Text, level: Literal[1, 2]) -> list[Item]:
 
 def _captioned(block: Table | Figure, label: str) -> Item:
     caption = clean(block.caption or block.title)
-    return NumberedTable(label, caption, block) if isinstance(block, Table) else NumberedFigure(label, caption, block)
+    if isinstance(block, Table):
+        return NumberedTable(label, caption, block)
+    return NumberedFigure(label, caption, clean_figure(block))
 
 
 def _methods(sections: Sequence[Section]) -> list[Item]:
-    """Each method once. Those that serve only some of the analyses stand under the names of these."""
+    """Each method once. One that holds for only some of the analyses stands under their names."""
     sections = [section for section in sections if section.methods]
     groups: dict[tuple[str, ...], list[Method]] = {(): []}
     for method in dict.fromkeys(method for section in sections for method in section.methods):
         users = tuple(section.title for section in sections if method in section.methods)
-        groups.setdefault(users if len(users) < len(sections) else (), []).append(method)
+        groups.setdefault(() if is_study_wide(method) or len(users) == len(sections) else users, []).append(method)
     numbers: dict[str, int] = {}
     items: list[Item] = [Headline("Methods", 1)]
     for users, methods in groups.items():

@@ -10,7 +10,7 @@ from clinicalc.progress import Progress, part_of, unwatched
 from clinicalc.report.blocks import Cell, Heading, Row, Section, Table
 from clinicalc.report.diagrams import forest_marks, forest_rows
 from clinicalc.report.document import Document, compose
-from clinicalc.report.figures import Axis, Figure
+from clinicalc.report.figures import Axis, Figure, Label, Line
 from clinicalc.report.methods import methods_of
 from clinicalc.stats.accuracy import Counts, fractions
 from clinicalc.stats.estimate import Estimate
@@ -23,7 +23,7 @@ Part = tuple[int, str]
 SUMMARY: Part = (0, "summary")  # belongs to no analysis
 SUMMARY_TITLE = "Summary of the 2×2 tables"
 
-_SECOND_PANEL = 1.2  # where specificity's 0% lies on the forest plot's axis
+_SECOND_PANEL = 1.25  # where specificity's 0% lies on the forest plot's axis
 
 
 def study_document(
@@ -82,16 +82,26 @@ def _summary(tables: Sequence[tuple[str, Counts]], settings: Settings) -> Sectio
         *map(Heading, ("TP", "FP", "FN", "TN")),
         *(style.heading(measure, inline=True) for measure in ("Sensitivity", "Specificity")),
     )
-    key = "CI, confidence interval; FN, false negatives; FP, false positives; TN, true negatives; TP, true positives."
-    table = Table("summary", "Summary", headings, rows, "Sensitivity and specificity in each 2×2 table.", (key,))
-    ticks = tuple((start + step / 4, f"{step * 25}%") for start in (0, _SECOND_PANEL) for step in range(5))
+    notes = (
+        "CI, confidence interval; FN, false negatives; FP, false positives; TN, true negatives; TP, true positives.",
+        "Any exclusions, indeterminate results and choice of cut-off are reported with each analysis.",
+    )
+    table = Table("summary", "Summary", headings, rows, "Sensitivity and specificity in each 2×2 table.", notes)
+    panels = (("Sensitivity", 0.0), ("Specificity", _SECOND_PANEL))
+    ticks = tuple((start + step / 4, "" if step % 2 else f"{step * 25}%") for _, start in panels for step in range(5))
+    names = forest_rows([name for name, _ in tables])
     figure = Figure(
         "forest",
         "Forest plot",
         f"Sensitivity (left) and specificity (right) in each 2×2 table, with {style.interval_label}.",
-        Axis(0, _SECOND_PANEL + 1, "Sensitivity and specificity", ticks, grid=True),
-        forest_rows([name for name, _ in tables]),
-        (*forest_marks(sensitivities), *forest_marks(specificities, "orange", _SECOND_PANEL)),
-        shape=min(0.2 + 0.045 * len(tables), 1.25),
+        Axis(0, _SECOND_PANEL + 1, ticks=ticks),
+        replace(names, high=names.high + 1),
+        (
+            *(Line((x, x), (names.low, names.high), "faint", width=0.6) for x, _ in ticks),
+            *(Label(start + 0.5, names.high + 0.5, name, side="centre", strong=True) for name, start in panels),
+            *forest_marks(sensitivities),
+            *forest_marks(specificities, "orange", _SECOND_PANEL),
+        ),
+        shape=min(0.13 + 0.045 * len(tables), 1.4),
     )
     return Section(SUMMARY_TITLE, (table, figure), methods_of([*sensitivities, *specificities]))

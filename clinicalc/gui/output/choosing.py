@@ -109,8 +109,9 @@ class PartsDialog(QDialog):
 
     def _follow_ticks(self) -> None:
         self.go.setEnabled(bool(self._entries()))
-        if summary := self._blocks.get(SUMMARY):
-            summary.setDisabled(len(self._entries() & self._with_table) < 2)
+        summary, too_few = self._blocks.get(SUMMARY), len(self._entries() & self._with_table) < 2
+        if summary and summary.isDisabled() != too_few:  # setting it counts as a change, and leads back here
+            summary.setDisabled(too_few)
 
 
 def _ticked(parent: QTreeWidget | QTreeWidgetItem, text: str) -> QTreeWidgetItem:

@@ -9,25 +9,29 @@ from clinicalc.export.delimited import tab_separated
 from clinicalc.export.webpage import pasted_table
 from clinicalc.gui.plots.pictures import figure_image
 from clinicalc.gui.tasks import run_task
-from clinicalc.progress import Progress, part_of
+from clinicalc.progress import Cancelled, Progress, part_of
 from clinicalc.report.blocks import Block, Table, Text
-from clinicalc.report.document import NumberedTable, clean
+from clinicalc.report.document import NumberedTable, clean, clean_figure
 
 LONGEST_COPY = 10_000  # rows; Word takes minutes over more
 
 
-def copy_block(block: Block) -> None:
-    """Raises Cancelled if the user stops the copying of a long table."""
+def copy_block(block: Block) -> bool:
+    """False if the user stops the copying of a long table."""
     data = QMimeData()
     if isinstance(block, Table):
-        html, text = run_task(QApplication.activeWindow(), "Copying the table…", partial(_flavours, block))
+        try:
+            html, text = run_task(QApplication.activeWindow(), "Copying the table…", partial(_flavours, block))
+        except Cancelled:
+            return False
         data.setHtml(html)
         data.setText(text)
     elif isinstance(block, Text):
         data.setText("\n\n".join(map(clean, block.paragraphs)))
     else:
-        data.setImageData(figure_image(block))
+        data.setImageData(figure_image(clean_figure(block)))
     QApplication.clipboard().setMimeData(data)
+    return True
 
 
 def _flavours(table: Table, progress: Progress) -> tuple[str, str]:

@@ -1,50 +1,48 @@
 """The steps of saving, exporting and printing, from the first question to the message if it fails."""
 
-from __future__ import annotations
-
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
 
+from clinicalc.analyses.base import Settings
 from clinicalc.errors import InputError
 from clinicalc.export.formats import FORMATS
+from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.output.choosing import Choice, PartsDialog
 from clinicalc.gui.output.pages import paginate
 from clinicalc.gui.output.saving import FIGURE_FORMATS, save_document, save_figure
 from clinicalc.gui.tasks import run_task
+from clinicalc.gui.widgets.basics import ask, tell
 from clinicalc.progress import Cancelled
 from clinicalc.report.blocks import Block, Text
-from clinicalc.report.document import Document, Paper, clean, excerpt
+from clinicalc.report.document import Document, clean, excerpt
 from clinicalc.report.figures import Figure
-from clinicalc.report.style import DecimalMark
 from clinicalc.study.report import outcomes_of, study_document
-
-if TYPE_CHECKING:
-    from clinicalc.gui.models.study import StudyModel
 
 _FOLDER = "export/folder"
 
 
-def save_block(parent: QWidget, block: Block, paper: Paper, mark: DecimalMark = ".") -> None:
-    with _explaining(parent, "Not saved"):
+def save_block(parent: QWidget, block: Block, settings: Settings) -> None:
+    with _explaining(parent, "Nothing was saved."):
         if isinstance(block, Figure):
             save_figure(block, _ask_path(parent, "Save the figure", block.title, FIGURE_FORMATS))
             return
         formats = {s: name for s, name in FORMATS.items() if not (isinstance(block, Text) and s in (".xlsx", ".csv"))}
         path = _ask_path(parent, f"Save the {'text' if isinstance(block, Text) else 'table'}", block.title, formats)
-        run_task(parent, "Saving…", partial(save_document, excerpt(block, paper, mark), path))
+        document = excerpt(block, settings.paper, settings.decimal_mark)
+        run_task(parent, "Saving…", partial(save_document, document, path))
 
 
 def export_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> None:
     """One analysis, or for None the parts of the study that the user ticks."""
-    with _explaining(parent, "Not exported"):
+    with _explaining(parent, "The report was not exported."):
         choice = _choose(parent, model, entry_id, printing=False)
         document = _document(parent, model, choice)
         formats = {choice.suffix: FORMATS[choice.suffix]} | FORMATS if choice.suffix else FORMATS
@@ -55,7 +53,7 @@ def export_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> N
 def print_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> None:
     from clinicalc.gui.output.preview import Preview, print_pages  # Qt's printing is slow to load
 
-    with _explaining(parent, "Not printed"):
+    with _explaining(parent, "The report was not printed."):
         document = _document(parent, model, _choose(parent, model, entry_id, printing=True))
         pages = run_task(parent, "Laying out the pages…", partial(paginate, document))
         preview = Preview(parent, document, pages)
@@ -98,25 +96,16 @@ def _ask_path(parent: QWidget, purpose: str, name: str, formats: Mapping[str, st
         return path
     # The file dialog has asked only about the name as it was typed.
     path = Path(typed + filters.get(chosen, first))
-    answers = QMessageBox.StandardButton
-    question = f"“{path.name}” already exists. Replace it?"
-    if path.exists() and _say(parent, purpose, question, answers.Yes | answers.No) != answers.Yes:
+    if os.path.lexists(path) and ask(parent, f"“{path.name}” already exists.", "", "Replace it", "Cancel") == "Cancel":
         raise Cancelled
     return path
 
 
 @contextmanager
-def _explaining(parent: QWidget, title: str) -> Iterator[None]:
+def _explaining(parent: QWidget, headline: str) -> Iterator[None]:
     try:
         yield
     except Cancelled:
         pass
     except InputError as error:
-        _say(parent, title, str(error), QMessageBox.StandardButton.Ok)
-
-
-def _say(parent: QWidget, title: str, text: str, answers: QMessageBox.StandardButton) -> int:
-    box = QMessageBox(QMessageBox.Icon.Warning, title, text, answers, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(QMessageBox.StandardButton.No)
-    return box.exec()
+        tell(parent, headline, str(error))

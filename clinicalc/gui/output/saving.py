@@ -12,7 +12,7 @@ from clinicalc.gui.output.drawing import PICTURES
 from clinicalc.gui.output.pages import Page, paginate
 from clinicalc.gui.output.painting import pdf
 from clinicalc.progress import Progress, part_of, unwatched
-from clinicalc.report.document import Document, clean
+from clinicalc.report.document import Document, clean_figure
 from clinicalc.report.figures import Figure
 from clinicalc.report.style import listed
 
@@ -33,10 +33,10 @@ def save_figure(figure: Figure, path: Path) -> None:
     if draw is None:
         raise InputError(f"“{path.name}” names no kind of picture. The endings are {listed(list(FIGURE_FORMATS))}.")
     with replacing(path) as file:
-        file.write(draw(figure))
+        file.write(draw(clean_figure(figure)))
 
 
 def _figure_pdf(figure: Figure) -> bytes:
     """On a page just as large as the figure, as journals ask."""
     width, height = (round(pixels * 72 / 96) for pixels in PICTURES.size(figure))
-    return pdf(clean(figure.title), [Page([], [], [(figure, QRectF(0, 0, width, height))])], (width, height))
+    return pdf(figure.title, [Page([], [], [(figure, QRectF(0, 0, width, height))])], (width, height))

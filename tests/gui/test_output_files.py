@@ -1,0 +1,141 @@
+import re
+import zipfile
+
+import lxml.etree
+import lxml.html
+import pypdf
+import pytest
+from PySide6.QtGui import QFontDatabase, QImage
+
+from clinicalc.errors import InputError
+from clinicalc.export.fitting import MARGIN, PAGES
+from clinicalc.gui.output import clipboard
+from clinicalc.gui.output.clipboard import copy_block
+from clinicalc.gui.output.lettering import Setter
+from clinicalc.gui.output.pages import paginate
+from clinicalc.gui.output.saving import save_document, save_figure
+from clinicalc.report.blocks import Cell, Heading, Row, Section, Table, Text
+from clinicalc.report.document import compose, excerpt
+from tests.export.samples import (
+    CLEANED,
+    CONTROLS,
+    LABELS,
+    awkward_section,
+    figure,
+    labels,
+    long_table,
+    measures,
+    wide_table,
+)
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def as_pdf(document, folder):
+    save_document(document, folder / "t.pdf")
+    return pypdf.PdfReader(folder / "t.pdf").pages
+
+
+def text_of(page):
+    return " ".join(page.extract_text().split())
+
+
+@pytest.mark.parametrize(("paper", "size"), [("A4", (595, 842)), ("Letter", (612, 792))])
+def test_a_pdf_has_selectable_text_and_vector_figures(tmp_path, paper, size):
+    pages = as_pdf(compose("Title", [awkward_section()], paper), tmp_path)
+    assert {(page.mediabox.width, page.mediabox.height) for page in pages} == {size}
+    text = " ".join(map(text_of, pages))
+    wanted = [label for label in LABELS if max(label) < "가"]
+    assert [words for words in [*wanted, CLEANED, "59.6 to 98.2", "Across"] if words not in text] == []
+    assert not [image for page in pages for image in page.images]
+
+
+def test_korean_survives_in_a_pdf(tmp_path):
+    if not QFontDatabase.families(QFontDatabase.WritingSystem.Korean):
+        pytest.skip("this computer has no Korean font")
+    assert "민감도검사" in text_of(as_pdf(excerpt(labels(), "A4"), tmp_path)[0]).replace(" ", "")
+
+
+def test_a_long_table_repeats_its_header_and_loses_no_row(tmp_path):
+    texts = [text_of(page) for page in as_pdf(excerpt(long_table(150), "A4"), tmp_path)]
+    assert len(texts) > 2
+    assert all("Name Count" in text and text.endswith(f" {number}") for number, text in enumerate(texts, 1))
+    assert re.findall(r"row(\d+)x", " ".join(texts)) == [str(index) for index in range(150)]
+
+
+def test_wherever_a_page_ends_captions_stay_with_their_tables_and_figures():
+    for length in range(0, 36):
+        blocks = (Text("a", "A", ("Filler.",) * length), measures(), figure(), long_table(40))
+        for page in paginate(compose("T", [Section("T", blocks, ())], "Letter")):
+            words = {words.text for words in page.words}
+            assert len({"Table 1.", "Odds ratio", "Cut to ±1."} & words) in (0, 3)
+            assert len({"Table 2.", "row0x", "row1x"} & words) in (0, 3)
+            assert ("Figure 1." in words) == bool(page.figures)
+
+
+def test_nothing_leaves_the_margins_or_is_lost():
+    long = ("word " * 60 + "x" * 150 + " 😀 한글").strip()
+    wordy = Table("w", long, (Heading(long[:90], False), Heading("n")), [Row((Cell(long), Cell("1", note=long)))])
+    section = Section(long, (Text("t", long, (long,)), wordy, wide_table(30)), ())
+    (width, height), setter = PAGES["A4"], Setter()
+    pages = paginate(compose(long, [section], "A4"))
+    for words in (words for page in pages for words in page.words[:-1]):
+        assert MARGIN <= words.x <= words.x + setter.width(words) <= width - MARGIN + 0.5
+        assert MARGIN < words.y <= height - MARGIN
+    printed = "".join(words.text for page in pages for words in page.words)
+    assert (printed.count("😀"), printed.count("Column")) == (6, 30)
+
+
+def test_a_figure_is_saved_in_three_formats(tmp_path):
+    for suffix in ("png", "SVG", "pdf"):
+        save_figure(figure(f"<b>A & B {CONTROLS}"), tmp_path / f"f.{suffix}")
+    assert round(QImage(str(tmp_path / "f.png")).dotsPerMeterX() * 0.0254) == 300
+    assert "<b>A & B" in "".join(lxml.etree.parse(tmp_path / "f.SVG").getroot().itertext())
+    (page,) = pypdf.PdfReader(tmp_path / "f.pdf").pages
+    assert page.mediabox.height / page.mediabox.width == pytest.approx(figure().shape, abs=0.01)
+    with pytest.raises(InputError, match=r"\.svg"):
+        save_figure(figure(), tmp_path / "f.jpg")
+
+
+@pytest.mark.parametrize("name", ["t.docx", "t.xlsx"])
+def test_office_files_hold_the_figure(tmp_path, name):
+    save_document(compose("T", [awkward_section()], "A4"), tmp_path / name)
+    with zipfile.ZipFile(tmp_path / name) as parts:
+        (picture,) = (parts.read(part) for part in parts.namelist() if part.endswith(".png"))
+    assert QImage.fromData(picture).width() == 6 * 300
+
+
+def test_a_copied_table_is_a_table_for_word_and_cells_for_excel(qapp):
+    copy_block(measures())
+    data = qapp.clipboard().mimeData()
+    assert data.text().splitlines()[:3] == [
+        "Measure\tEstimate\t95% CI\tn/N\tNote",
+        "Sensitivity\t90.0%\t59.6 to 98.2\t 9/10\t",
+        "Kappa\t-0.250\t−0.500 to 0.125\t\ta",
+    ]
+    page = lxml.html.fromstring(data.html())
+    as_text = {cell.text: r"mso-number-format:'\@'" in cell.get("style") for cell in page.iter("td")}
+    assert (as_text["9/10"], as_text["90.0%"], as_text["-0.250"]) == (True, False, False)
+    assert [p.text_content() for p in page.iter("p")][:2] == ["Accuracy of the test.", "a Cut to ±1."]
+
+
+def test_copied_labels_stay_text(qapp):
+    copy_block(labels())
+    data = qapp.clipboard().mimeData()
+    assert lxml.html.fromstring(data.html()).xpath("//td[1]/text()") == [*LABELS, CLEANED]
+    assert data.text().splitlines()[1] == "'=1+1\t1"
+
+
+def test_a_copy_is_whole_up_to_its_limit_and_then_says_so(qapp, monkeypatch):
+    monkeypatch.setattr(clipboard, "LONGEST_COPY", 600)
+    copy_block(long_table(600))
+    assert qapp.clipboard().text().endswith("row599x\t599\n")
+    copy_block(long_table(601))
+    assert "first 600 of 601 rows" in qapp.clipboard().text()
+
+
+def test_texts_and_figures_are_copied(qapp):
+    copy_block(Text("t", "T", ("One <b>.", "Two.")))
+    assert (qapp.clipboard().text(), qapp.clipboard().mimeData().hasHtml()) == ("One <b>.\n\nTwo.", False)
+    copy_block(figure())
+    assert qapp.clipboard().image().pixelColor(0, 0).name() == "#ffffff"
