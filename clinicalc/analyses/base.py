@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from clinicalc.data.dataset import Dataset
 from clinicalc.errors import InputError
@@ -56,6 +57,10 @@ class Inputs(Struct, frozen=True, kw_only=True):
     def columns_used(self) -> tuple[str, ...]:
         """The only imported columns that are saved."""
         return ()
+
+    def with_data(self, data: Dataset) -> Self:
+        """These inputs for newly chosen data. An analysis may preselect its obvious columns here."""
+        return replace(self, data=data)
 
     def restored_over(self, current: Self) -> Self:
         """These inputs as undo or redo brings them back, keeping any record in `current` that must not be erased."""

@@ -63,3 +63,12 @@ class Study(Struct, frozen=True):
             for entry in self.entries
         )
         return replace(self, entries=entries)
+
+    def restored_over(self, current: "Study") -> "Study":
+        """This study as undo or redo brings it back in place of `current`."""
+        now = {entry.id: entry.inputs for entry in current.entries}
+        entries = tuple(
+            replace(entry, inputs=entry.inputs.restored_over(now[entry.id])) if entry.id in now else entry
+            for entry in self.entries
+        )
+        return replace(self, entries=entries)

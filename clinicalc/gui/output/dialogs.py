@@ -32,10 +32,10 @@ _FOLDER = "export/folder"
 def save_block(parent: QWidget, block: Block, settings: Settings) -> None:
     with _explaining(parent, "Nothing was saved."):
         if isinstance(block, Figure):
-            save_figure(block, _ask_path(parent, "Save the figure", block.title, FIGURE_FORMATS))
+            save_figure(block, ask_path(parent, "Save the figure", block.title, FIGURE_FORMATS))
             return
         formats = {s: name for s, name in FORMATS.items() if not (isinstance(block, Text) and s in (".xlsx", ".csv"))}
-        path = _ask_path(parent, f"Save the {'text' if isinstance(block, Text) else 'table'}", block.title, formats)
+        path = ask_path(parent, f"Save the {'text' if isinstance(block, Text) else 'table'}", block.title, formats)
         document = excerpt(block, settings.paper, settings.decimal_mark)
         run_task(parent, "Saving…", partial(save_document, document, path))
 
@@ -46,7 +46,7 @@ def export_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> N
         choice = _choose(parent, model, entry_id, printing=False)
         document = _document(parent, model, choice)
         formats = {choice.suffix: FORMATS[choice.suffix]} | FORMATS if choice.suffix else FORMATS
-        path = _ask_path(parent, "Export the report", choice.title, formats)
+        path = ask_path(parent, "Export the report", choice.title, formats)
         run_task(parent, "Writing the report…", partial(save_document, document, path))
 
 
@@ -81,7 +81,7 @@ def _document(parent: QWidget, model: StudyModel, choice: Choice) -> Document:
     return replace(run_task(parent, "Calculating…", work), paper=choice.paper)
 
 
-def _ask_path(parent: QWidget, purpose: str, name: str, formats: Mapping[str, str]) -> Path:
+def ask_path(parent: QWidget, purpose: str, name: str, formats: Mapping[str, str]) -> Path:
     filters = {f"{title} (*{suffix})": suffix for suffix, title in formats.items()}
     first = next(iter(formats))
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)

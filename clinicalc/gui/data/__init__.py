@@ -1,0 +1,1 @@
+"""Getting data in: the import preview, the grid and the Data drop-down."""

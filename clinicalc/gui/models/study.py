@@ -1,0 +1,165 @@
+"""The one model that every panel binds to."""
+
+import threading
+from collections.abc import Hashable
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from clinicalc.analyses.base import Inputs
+from clinicalc.data.dataset import Dataset
+from clinicalc.errors import InputError
+from clinicalc.gui.tasks import Job
+from clinicalc.study.evaluate import Evaluator, Outcome
+from clinicalc.study.model import Entry, Study
+
+_PATIENCE = 0.05  # seconds that an edit waits for its result before the page says "Working"
+_MOST_UNDO_STEPS = 1000
+_FAULT = "These entries could not be analysed, because of a fault in clinicalc. Your work is kept."
+_jobs: SimpleQueue[Job[Outcome]] = SimpleQueue()
+
+
+def _work_forever() -> None:
+    while True:
+        _jobs.get().run()
+
+
+_worker = threading.Thread(target=_work_forever, name="analyses", daemon=True)
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, model: "StudyModel", after: Study, text: str, run: Hashable, show: int) -> None:
+        super().__init__(text)
+        self._model, self._run = model, run
+        self._before, self._after = (model.study, model.current_id), (after, show)
+        self._fresh = True
+
+    def id(self) -> int:
+        return -1 if self._run is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other._run != self._run:
+            return False
+        self._after = other._after
+        self.setObsolete(self._after[0] == self._before[0])
+        return True
+
+    def redo(self) -> None:
+        study, shown = self._after
+        self._model._become(study if self._fresh else study.restored_over(self._model.study), shown)
+        self._fresh = False
+
+    def undo(self) -> None:
+        study, shown = self._before
+        self._model.end_run()
+        self._model._become(study.restored_over(self._model.study), shown)
+
+
+class StudyModel(QObject):
+    changed = Signal()  # the study, or which analysis is shown
+    outcome_changed = Signal()
+    saved = Signal()
+    progressed = Signal(float)  # while a long computation runs
+
+    def __init__(self, study: Study, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.study = study
+        self.current_id = study.entries[0].id
+        self.path: Path | None = None
+        self.evaluator = Evaluator()
+        self.outcome: Outcome | None = None  # of the current analysis; None while it is being worked out
+        self.undo_stack = QUndoStack(self)
+        self.undo_stack.setUndoLimit(_MOST_UNDO_STEPS)
+        self._run = 0
+        self._job: Job[Outcome] | None = None
+        self._poll = QTimer(self, interval=10, timerType=Qt.TimerType.PreciseTimer)
+        self._poll.timeout.connect(self._collect)
+        if not _worker.is_alive():
+            _worker.start()
+        self._evaluate()
+
+    @property
+    def entry(self) -> Entry:
+        return self.study.entries[self.study.position(self.current_id)]
+
+    @property
+    def title(self) -> str:
+        return self.path.stem if self.path else "Untitled study"
+
+    def edit(self, study: Study, text: str, run: Hashable = None, show: int | None = None) -> None:
+        """One undo step named `text`. Edits with the same `run` join it, until `end_run`."""
+        if study != self.study:
+            key = None if run is None else (self._run, self.current_id, run)
+            self.undo_stack.push(_Edit(self, study, text.replace("&", "&&"), key, show or self.current_id))
+
+    def end_run(self) -> None:
+        self._run += 1
+
+    def set_inputs(self, inputs: Inputs, text: str, run: Hashable = None) -> None:
+        self.edit(self.study.changing(self.current_id, inputs=inputs), text, run)
+
+    def set_settings(self, **changes: object) -> None:
+        self.edit(replace(self.study, settings=replace(self.study.settings, **changes)), "change settings")
+
+    def replace_data(self, old: Dataset, new: Dataset, text: str, run: Hashable = None) -> None:
+        """In every analysis that uses `old`."""
+        self.edit(self.study.replacing_data(old, new), text, run)
+
+    def add(self, kind: str, inputs: Inputs | None = None, name: str = "", at: int | None = None) -> None:
+        self.edit(self.study.adding(kind, inputs, name, at), "add analysis", show=self.study.next_id)
+
+    def show(self, entry_id: int) -> None:
+        if entry_id != self.current_id:
+            self.end_run()
+            self._become(self.study, entry_id)
+
+    def load(self, study: Study, path: Path | None) -> None:
+        """Starts afresh with another study."""
+        self.path, self.evaluator = path, Evaluator()
+        self.undo_stack.clear()
+        self._become(study, study.entries[0].id)
+
+    def saved_as(self, path: Path) -> None:
+        self.path = path
+        self.undo_stack.setClean()
+        self.saved.emit()
+
+    def _become(self, study: Study, shown: int) -> None:
+        self.study, self.current_id, self.outcome = study, shown, None
+        self.changed.emit()
+        self._evaluate()
+
+    def _evaluate(self) -> None:
+        busy = self._job is not None
+        if self._job:
+            self._job.cancelled = True
+        self._job, self.outcome = None, self.evaluator.known(self.study, self.entry)
+        if self.outcome:
+            self._poll.stop()
+            self.outcome_changed.emit()
+            return
+        self._job = Job(partial(self.evaluator.outcome, self.study, self.entry))
+        _jobs.put(self._job)
+        if self._job.done.wait(0.005 if busy else _PATIENCE):
+            self._collect()
+        else:
+            self._poll.start()
+            self.outcome_changed.emit()
+
+    def _collect(self) -> None:
+        job = self._job
+        if job is None:
+            return
+        if not job.done.is_set():
+            self.progressed.emit(job.share)
+            return
+        self._poll.stop()
+        self._job, self.outcome = None, Outcome(problems={"": InputError(_FAULT)})
+        try:
+            self.outcome = job.result()
+        finally:
+            self.outcome_changed.emit()

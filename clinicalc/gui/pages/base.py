@@ -1,0 +1,59 @@
+"""What all pages share, and the one layout of the plainer ones."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.widgets.basics import Part, SideBySide, column, looking, panel
+from clinicalc.gui.widgets.notice import Notice
+from clinicalc.gui.widgets.results import ResultCard
+from clinicalc.gui.widgets.tabbing import tab_stops
+from clinicalc.report.blocks import Table
+from clinicalc.report.figures import Figure
+
+
+class Page(QScrollArea):
+    """One page serves every analysis of its kind. A page's module names its class PAGE.
+
+    A subclass builds its widgets with `self.binder`, and ends by calling `lay_out`.
+    """
+
+    def __init__(self, binder: Binder) -> None:
+        super().__init__(widgetResizable=True)
+        self.binder = binder
+        self.notice = Notice(binder)  # the window shows it under the page, where it moves no field
+        looking(self, "bare").setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def lay_out(self, *parts: Part) -> None:
+        layout = column(*parts)
+        layout.setContentsMargins(14, 0, 14, 12)
+        self.setWidget(panel(layout))
+        self.widget().setAutoFillBackground(False)
+
+    def start_typing(self) -> None:
+        """Puts the cursor where the user begins."""
+        if first := next((stop for stop in tab_stops(self) if stop.focusPolicy() & Qt.FocusPolicy.ClickFocus), None):
+            first.setFocus()
+
+    def paste(self, text: str) -> None:
+        """Paste, when no field takes it. A page that reads files takes a pasted table as its data."""
+        from clinicalc.gui.data.importing import paste_data
+
+        paste_data(self, self.binder, text)
+
+    def plain_words(self) -> ResultCard:
+        return ResultCard(self.binder, "In plain words", ("plain", "results"))
+
+
+class PlainPage(Page):
+    """Entries and plain words on the left; every table above every figure on the right."""
+
+    def lay_out_entries(self, *entries: Part, width: int = 380) -> None:
+        self.words = self.plain_words()
+        self.tables = ResultCard(self.binder, "Results", lambda b: isinstance(b, Table) and b.key != "inputs")
+        self.figures = ResultCard(self.binder, "Figure", lambda block: isinstance(block, Figure))
+        self.words.setMinimumHeight(150)
+        left = panel(column(*entries, (self.words, 1)))
+        left.setMinimumWidth(width)
+        right = column((self.tables, 2), (self.figures, 3))
+        self.lay_out((SideBySide((left, width), (right, 1150 - width), fold_below=width + 440), 1))

@@ -1,0 +1,73 @@
+"""Paints an icon array."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QPainter, QPixmap, QTransform
+
+from clinicalc.gui.plots.pens import draw_symbol
+from clinicalc.gui.theme import Colours
+from clinicalc.report.figures import Crowd, Group
+
+_MOST_ICONS = 6000  # beyond this they are too small to see, and each group becomes an area
+
+
+def paint_crowd(painter: QPainter, crowd: Crowd, area: QRectF, colours: Colours, on_screen: bool) -> None:
+    total = sum(group.count for group in crowd.groups)
+    if not total:
+        return
+    columns, pitch = _grid(total, area)
+    ratio = painter.device().devicePixelRatioF()
+    if on_screen and total <= _MOST_ICONS:
+        pitch = max(1, math.floor(pitch * ratio)) / ratio  # whole pixels keep a tiled icon sharp
+    origin = QPointF(round(area.center().x() - columns * pitch / 2), round(area.top()))
+    painter.save()
+    painter.translate(origin)
+    start = 0
+    for group in crowd.groups:
+        places, start = range(start, start + group.count), start + group.count
+        if total > _MOST_ICONS:
+            colour = colours.of(group.colour)
+            colour.setAlpha(110 if group.hollow else 255)
+            _fill(painter, places, columns, pitch, QBrush(colour))
+        elif on_screen:
+            _fill(painter, places, columns, pitch, _tile(group, pitch, ratio, colours))
+        else:
+            for place in places:
+                centre = QPointF(place % columns + 0.5, place // columns + 0.5) * pitch
+                draw_symbol(painter, group, centre, pitch * 0.78, colours)
+    painter.restore()
+
+
+def _grid(total: int, area: QRectF) -> tuple[int, float]:
+    """The number of columns that gives the largest icons. Rows of a round length are easier to count."""
+
+    def pitch(columns: int) -> float:
+        return min(area.width() / columns, area.height() / math.ceil(total / columns), 26)
+
+    ideal = math.ceil(math.sqrt(total * area.width() / area.height()) / 10) * 10
+    columns = max((max(ideal - 10, 10), ideal, ideal + 10), key=pitch)
+    return columns, pitch(columns)
+
+
+def _tile(group: Group, pitch: float, ratio: float, colours: Colours) -> QBrush:
+    side = round(pitch * ratio)
+    tile = QPixmap(side, side)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_symbol(painter, group, QPointF(side / 2, side / 2), side * 0.78, colours)
+    brush = QBrush(tile)
+    brush.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
+    return brush
+
+
+def _fill(painter: QPainter, places: range, columns: int, pitch: float, brush: QBrush) -> None:
+    """Covers a run of places: the end of one row, whole rows, and the start of another."""
+    at = places.start
+    while at < places.stop:
+        row, column = divmod(at, columns)
+        across = min(columns - column, places.stop - at)
+        down = (places.stop - at) // columns if across == columns else 1
+        painter.fillRect(QRectF(column * pitch, row * pitch, across * pitch, down * pitch), brush)
+        at += across * down

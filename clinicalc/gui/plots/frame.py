@@ -1,0 +1,89 @@
+"""Where a figure's plot and legend lie, and how values map to pixels."""
+
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFontMetricsF
+
+from clinicalc.gui.theme import font
+from clinicalc.report.figures import Axis, Band, Crowd, Figure, Group, Line, Points
+
+TEXT_SIZE = 12
+LINE_HEIGHT = 19
+SAMPLE_WIDTH = 30  # of the line or symbol in a legend
+Sample = Line | Band | Points | Group
+
+
+class Frame(Struct, frozen=True):
+    """Pixels count from the top left of the whole figure."""
+
+    whole: QRectF
+    plot: QRectF
+    x: Axis
+    y: Axis
+
+    def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        return self._across(np.asarray(x, float)), self._down(np.asarray(y, float))
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(self._across(x), self._down(y))
+
+    def values(self, point: QPointF) -> tuple[float, float]:
+        x = self.x.low + (point.x() - self.plot.left()) / self.plot.width() * (self.x.high - self.x.low)
+        return x, self.y.low + (self.plot.bottom() - point.y()) / self.plot.height() * (self.y.high - self.y.low)
+
+    def _across(self, x: Any) -> Any:
+        return self.plot.left() + (x - self.x.low) / (self.x.high - self.x.low) * self.plot.width()
+
+    def _down(self, y: Any) -> Any:
+        return self.plot.bottom() - (y - self.y.low) / (self.y.high - self.y.low) * self.plot.height()
+
+
+class Legend(Struct, frozen=True):
+    area: QRectF
+    entries: list[tuple[Sample, QRectF]]
+
+
+def arrange(figure: Figure, width: float, height: float) -> tuple[Frame, Legend]:
+    metrics = QFontMetricsF(font(TEXT_SIZE))
+    x, y = figure.x, figure.y
+    samples = [s for mark in figure.marks for s in (mark.groups if isinstance(mark, Crowd) else (mark,))]
+    named = [sample for sample in samples if isinstance(sample, Sample) and sample.legend]
+    widths = [SAMPLE_WIDTH + metrics.horizontalAdvance(sample.legend) + 8 for sample in named]
+    entry_width = min(max(widths, default=1), width)
+    columns = max(1, min(len(named), int(width // entry_width))) if figure.legend == "below" else 1
+    rows = -(-len(named) // columns)
+    columns = -(-len(named) // max(rows, 1))
+
+    ticks_width = min(max((metrics.horizontalAdvance(text) for _, text in y.ticks), default=-6) + 10, width * 0.4)
+    ends = [metrics.horizontalAdvance(text) / 2 + 2 for at, text in x.ticks if at in (x.low, x.high)]
+    left = max([ticks_width + LINE_HEIGHT * bool(y.label), *ends[:1]])
+    bottom = 2 + (LINE_HEIGHT + 3) * bool(x.ticks) + LINE_HEIGHT * bool(x.label)
+    bottom += (rows * LINE_HEIGHT + 4) * (figure.legend == "below" and bool(named))
+    top, right = (9 if y.ticks else 3), max([8 if y.ticks else 3, *ends[-1:]])
+    plot = QRectF(left, top, max(width - left - right, 10), max(height - top - bottom, 10))
+    if figure.square and plot.width() > plot.height():
+        plot = QRectF(left + (plot.width() - plot.height()) / 2, top, plot.height(), plot.height())
+    elif figure.square:
+        plot.setHeight(plot.width())
+
+    area = QRectF(0, 0, columns * entry_width, rows * LINE_HEIGHT)
+    if figure.legend == "below":
+        start = min(max(plot.center().x() - area.width() / 2, 0), width - area.width())
+        area.moveTo(start, plot.bottom() + bottom - area.height() - 1)
+    else:
+        entry_width = min(entry_width, plot.width() - 12)
+        area.setWidth(entry_width)
+        across = plot.left() + 8 if "left" in figure.legend else plot.right() - entry_width - 4
+        area.moveTo(across, plot.top() + 6 if "top" in figure.legend else plot.bottom() - area.height() - 8)
+    entries = [
+        (
+            sample,
+            QRectF(area.x() + n // rows * entry_width, area.y() + n % rows * LINE_HEIGHT, entry_width, LINE_HEIGHT),
+        )
+        for n, sample in enumerate(named)
+    ]
+    return Frame(QRectF(0, 0, width, height), plot, x, y), Legend(area, entries)

@@ -1,0 +1,53 @@
+"""Pens, brushes and symbols for marks. Widths are in the figure's pixels, and scale with it."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
+
+from clinicalc.gui.theme import Colours
+from clinicalc.report.figures import Band, Group, Line, Points
+
+_DASHES = {"dashed": [4, 2.5], "dotted": [1.2, 2.2], "dash-dot": [5, 2, 1, 2]}
+_CORNERS = {
+    "triangle": ((0, -0.6), (0.55, 0.45), (-0.55, 0.45)),
+    "diamond": ((0, -0.65), (0.65, 0), (0, 0.65), (-0.65, 0)),
+}
+
+
+def plain_pen(colour: QColor, width: float = 1) -> QPen:
+    return QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
+
+
+def line_pen(line: Line, colours: Colours) -> QPen:
+    pen = plain_pen(colours.of(line.colour), line.width)
+    if line.dash != "solid":
+        pen.setDashPattern(_DASHES[line.dash])
+    return pen
+
+
+def band_colour(band: Band, colours: Colours) -> QColor:
+    colour = colours.of(band.colour)
+    colour.setAlpha(48)
+    return colour
+
+
+def symbol_look(mark: Points | Group, size: float, colours: Colours) -> tuple[QPen, QBrush]:
+    colour = colours.of(mark.colour)
+    if mark.hollow:
+        return plain_pen(colour, min(2, size / 5)), QBrush(colours.of("card"))
+    if isinstance(mark, Points) and len(mark.x) > 60:
+        colour.setAlpha(160)  # so that a pile of points shows as one
+    return QPen(Qt.PenStyle.NoPen), QBrush(colour)
+
+
+def draw_symbol(painter: QPainter, mark: Points | Group, centre: QPointF, size: float, colours: Colours) -> None:
+    pen, brush = symbol_look(mark, size, colours)
+    painter.setPen(pen)
+    painter.setBrush(brush)
+    if mark.shape in _CORNERS:
+        painter.drawPolygon(QPolygonF([centre + QPointF(x, y) * size for x, y in _CORNERS[mark.shape]]))
+        return
+    radius = size / 2 - (pen.widthF() / 2 if mark.hollow else 0)
+    if mark.shape == "square":
+        painter.drawRect(QRectF(centre.x() - radius * 0.9, centre.y() - radius * 0.9, radius * 1.8, radius * 1.8))
+    else:
+        painter.drawEllipse(centre, radius, radius)

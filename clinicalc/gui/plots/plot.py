@@ -1,0 +1,171 @@
+"""A figure as pyqtgraph items. The screen and every file use this one drawing.
+
+Items are placed in pixels rather than data units, so that line widths scale with the page when it is printed.
+"""
+
+import html
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene
+
+from clinicalc.gui.plots.frame import LINE_HEIGHT, TEXT_SIZE, Frame, Legend, arrange
+from clinicalc.gui.plots.overlay import paint_overlay
+from clinicalc.gui.plots.pens import band_colour, line_pen, plain_pen, symbol_look
+from clinicalc.gui.theme import Colours, font
+from clinicalc.report.figures import Axis, Band, Figure, Line, Points
+
+Series = Line | Band | Points
+_SYMBOLS = {"circle": "o", "square": "s", "triangle": "t1", "diamond": "d"}
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        # pyqtgraph would replay a recording, which comes out at the wrong size on a printer.
+        painter.setFont(font(TEXT_SIZE))
+        if specs := self.generateDrawSpecs(painter):
+            self.drawPicture(painter, *specs)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(-60, -12, 60, 12)  # the end labels overhang
+
+
+class _Overlay(pg.GraphicsObject):  # type: ignore[misc]
+    shown: tuple[Figure, Frame, Legend, Colours, bool] | None = None
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 20_000, 20_000)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.shown:
+            paint_overlay(painter, *self.shown)
+
+
+class Plot:
+    def __init__(self, scene: QGraphicsScene, on_screen: bool) -> None:
+        self.frame: Frame | None = None
+        self._scene, self._on_screen = scene, on_screen
+        self._colours: Colours | None = None
+        self._grid: tuple[Line, ...] = ()
+        self._drawn: list[tuple[Series, Any]] = []
+        self._axes = {side: _Axis(side, maxTickLength=0) for side in ("left", "bottom")}
+        self._overlay = _Overlay()
+        self._overlay.setZValue(1e6)
+        for axis in self._axes.values():
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickFont=font(TEXT_SIZE), hideOverlappingLabels=False, autoExpandTextSpace=False)
+            axis.setStyle(tickTextOffset=5, textFillLimits=[(0, 99)], autoReduceTextSpace=False)
+            axis.setZValue(-2)
+            self._cache(axis, True)
+        for item in (*self._axes.values(), self._overlay):
+            scene.addItem(item)
+
+    def draw(self, figure: Figure, width: float, height: float, colours: Colours) -> None:
+        frame, legend = arrange(figure, width, height)
+        moved = frame != self.frame or colours is not self._colours
+        self.frame, self._colours = frame, colours
+        if moved:
+            self._place_axes(frame, colours)
+            self._grid = _grid(frame)
+        series = [*self._grid, *(mark for mark in figure.marks if isinstance(mark, Series))]
+        earlier, self._drawn = self._drawn, []
+        for index, mark in enumerate(series):
+            old, item = earlier[index] if index < len(earlier) else (None, None)
+            if type(old) is not type(mark):
+                item = self._new_item(mark, index)
+            if moved or old is not mark:
+                self._update(item, mark, frame, colours)
+            self._drawn.append((mark, item))
+        for index, (_, item) in enumerate(earlier):
+            if index >= len(series) or item is not self._drawn[index][1]:
+                self._scene.removeItem(item)
+        self._overlay.shown = figure, frame, legend, colours, self._on_screen
+        self._overlay.update()
+
+    def _new_item(self, mark: Series, depth: int) -> Any:
+        if isinstance(mark, Line):
+            item = pg.PlotCurveItem(antialias=True, connect="finite")
+            item.setSegmentedLineMode("off")
+        elif isinstance(mark, Points):
+            item = pg.ScatterPlotItem(antialias=True, pxMode=self._on_screen, useCache=self._on_screen)
+        else:
+            item = QGraphicsPathItem()
+            item.setPen(QPen(Qt.PenStyle.NoPen))
+        item.setZValue(depth)
+        self._scene.addItem(item)
+        return item
+
+    def _update(self, item: Any, mark: Series, frame: Frame, colours: Colours) -> None:
+        self._cache(item, len(mark.x) > 100)
+        if isinstance(mark, Line):
+            x, y = frame.pixels(mark.x, mark.y)
+            item.setVisible(bool(np.isfinite(x + y).any()))
+            if item.isVisible():
+                item.setData(x, y, pen=line_pen(mark, colours), connect="finite", antialias=True)
+        elif isinstance(mark, Points):
+            pen, brush = symbol_look(mark, mark.size, colours)
+            pen.setWidthF(pen.widthF() / mark.size)  # a symbol is drawn at size 1, and then scaled
+            x, y = frame.pixels(mark.x, mark.y)
+            item.setData(x=x, y=y, size=mark.size, symbol=_SYMBOLS[mark.shape], pen=pen, brush=brush)
+        else:
+            outline = np.concatenate((mark.x, mark.x[::-1])), np.concatenate((mark.lower, mark.upper[::-1]))
+            item.setPath(pg.arrayToQPath(*frame.pixels(*outline)))
+            item.setBrush(band_colour(mark, colours))
+
+    def _cache(self, item: Any, worth_it: bool) -> None:
+        """Keeps an item's pixels, so that dragging over it does not paint it again."""
+        modes = QGraphicsItem.CacheMode
+        item.setCacheMode(modes.DeviceCoordinateCache if worth_it and self._on_screen else modes.NoCache)
+
+    def _place_axes(self, frame: Frame, colours: Colours) -> None:
+        plot, metrics = frame.plot, QFontMetricsF(font(TEXT_SIZE))
+        elide = Qt.TextElideMode.ElideRight
+        room = plot.left() - LINE_HEIGHT * bool(frame.y.label) - 8
+        down = [(at, metrics.elidedText(text, elide, room)) for at, text in frame.y.ticks]
+        down = _spaced(down, frame.y, plot.height(), [metrics.height() - 4] * len(down))
+        widths = [metrics.horizontalAdvance(text) + 6 for _, text in frame.x.ticks]
+        across = _spaced(frame.x.ticks, frame.x, plot.width(), widths)
+        width = max((metrics.horizontalAdvance(text) for _, text in down), default=0) + 7 + LINE_HEIGHT
+        places = {
+            "left": (frame.y, down, QRectF(plot.left() - width, plot.top(), width, plot.height())),
+            "bottom": (frame.x, across, QRectF(plot.left(), plot.bottom(), plot.width(), 2 * LINE_HEIGHT + 2)),
+        }
+        for side, (axis, ticks, area) in places.items():
+            item = self._axes[side]
+            item.setVisible(bool(axis.ticks or axis.label))
+            item.setPen(plain_pen(colours.of("faint")))
+            item.setTextPen(colours.of("muted"))
+            label = metrics.elidedText(axis.label, elide, max(area.width(), area.height()) + 30)
+            item.label.setFont(font(TEXT_SIZE))
+            item.setLabel(html.escape(label), color=colours.muted)
+            item.setTicks([list(ticks)])
+            item.setRange(axis.low, axis.high)
+            (item.setWidth if side == "left" else item.setHeight)(area.width() if side == "left" else area.height())
+            item.setGeometry(area)
+            item.resizeEvent()
+
+
+def _spaced(
+    ticks: Sequence[tuple[float, str]], axis: Axis, length: float, sizes: list[float]
+) -> list[tuple[float, str]]:
+    """Every tick, or every second or third, so that no labels touch."""
+    scale = length / (axis.high - axis.low)
+    for step in range(1, len(ticks)):
+        pairs = pairwise(zip(ticks[::step], sizes[::step], strict=True))
+        if all(abs(a[0] - b[0]) * scale >= (a_size + b_size) / 2 for (a, a_size), (b, b_size) in pairs):
+            return list(ticks[::step])
+    return list(ticks[:1])
+
+
+def _grid(frame: Frame) -> tuple[Line, ...]:
+    x, y = frame.x, frame.y
+    strokes = [((x.low, at), (x.high, at)) for at, _ in y.ticks if y.grid]
+    strokes += [((at, y.low), (at, y.high)) for at, _ in x.ticks if x.grid]
+    corners = [corner for stroke in strokes for corner in (*stroke, (math.nan, math.nan))]
+    return (Line([c[0] for c in corners], [c[1] for c in corners], "faint", width=0.6),) if corners else ()

@@ -1,0 +1,73 @@
+"""The drop-down with the settings that serve the whole study."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton
+
+from clinicalc.analyses.base import Settings
+from clinicalc.analyses.form import read_confidence
+from clinicalc.errors import InputError
+from clinicalc.gui.models.study import StudyModel
+from clinicalc.gui.widgets.basics import looking, tell
+
+_METHODS = {"score": "Score methods (recommended)", "classic": "Classic methods, as in MedCalc, epiR and pROC"}
+
+
+def local_settings() -> Settings:
+    """A new study follows the computer's decimal mark and paper."""
+    locale = QLocale()
+    letter = locale.territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
+    return Settings(decimal_mark="," if locale.decimalPoint() == "," else ".", paper="Letter" if letter else "A4")
+
+
+class SettingsButton(QPushButton):
+    def __init__(self, model: StudyModel) -> None:
+        super().__init__()
+        looking(self, "menu").setAccessibleName("Confidence level, methods and number format")
+        self._model = model
+        self.choices = QMenu("&Methods and numbers", self)
+        self.choices.aboutToShow.connect(self._fill)
+        self.setMenu(self.choices)
+        model.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        settings = self._model.study.settings
+        self.setText(f"{settings.style.interval_label} · {settings.methods.capitalize()} methods")
+
+    def _fill(self) -> None:
+        menu, settings = self.choices, self._model.study.settings
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        menu.clear()
+        levels = sorted({0.9, 0.95, 0.99, settings.confidence})
+        self._offer(
+            menu, "confidence", {each: f"{settings.style.exact_percent(each).text} confidence" for each in levels}
+        )
+        menu.addAction("Another confidence level…", self._ask_level)
+        menu.addSeparator()
+        self._offer(menu, "methods", _METHODS)
+        menu.addSeparator()
+        places = {
+            count: f"{count}, as in {12.3456:.{count}f}%".replace(".", settings.decimal_mark) for count in range(5)
+        }
+        self._offer(menu.addMenu("Decimal places"), "decimals", places)
+        self._offer(menu.addMenu("Decimal mark"), "decimal_mark", {".": "Point, as in 0.5", ",": "Comma, as in 0,5"})
+        self._offer(menu.addMenu("Paper"), "paper", {"A4": "A4", "Letter": "Letter"})
+
+    def _offer(self, menu: QMenu, setting: str, options: Mapping[Any, str]) -> None:
+        for value, text in options.items():
+            action = menu.addAction(text)
+            action.setCheckable(True)
+            action.setChecked(value == getattr(self._model.study.settings, setting))
+            action.triggered.connect(lambda _=False, value=value: self._model.set_settings(**{setting: value}))
+
+    def _ask_level(self) -> None:
+        text, given = QInputDialog.getText(self, "Confidence level", "Confidence level, in percent:")
+        if given and text.strip():
+            try:
+                self._model.set_settings(confidence=read_confidence(text))
+            except InputError as error:
+                tell(self, "The confidence level is unchanged.", str(error))

@@ -1,0 +1,106 @@
+"""Colours, fonts and the style sheet, light and dark."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+Choice = Literal["system", "light", "dark"]
+RESOURCES = Path(str(files("clinicalc.resources")))
+
+
+class Colours(Struct, frozen=True):
+    """The first ten are those that figures name."""
+
+    blue: str
+    orange: str
+    green: str
+    purple: str
+    gold: str
+    teal: str
+    pink: str
+    ink: str
+    muted: str
+    faint: str
+    page: str
+    card: str
+    sidebar: str
+    line: str
+    blue_tint: str
+    orange_tint: str
+    error: str
+
+    def of(self, name: str) -> QColor:
+        return QColor(getattr(self, name))
+
+
+LIGHT = Colours(
+    *("#0b66b3", "#c04e00", "#1b7f4d", "#7a4bb5", "#8f6c00", "#007c85", "#b8367a", "#1b232e", "#556173", "#d3d9e2"),
+    *("#f4f6fa", "#ffffff", "#e9edf4", "#dde2ea", "#e8f1fb", "#fdf0e6", "#b3261e"),
+)
+DARK = Colours(
+    *("#6cb4f5", "#ff9f57", "#5fcf94", "#bf9bf2", "#e2c04f", "#4fcdd6", "#f58ac0", "#e8ecf2", "#a3aebe", "#434c5a"),
+    *("#161a20", "#20262f", "#1b2028", "#353d49", "#203347", "#3d2e22", "#ff8f87"),
+)
+
+
+class _Theme(QObject):
+    changed = Signal()
+    colours = LIGHT
+    choice: Choice = "system"
+
+
+theme = _Theme()
+
+
+def font(pixels: int, strong: bool = False) -> QFont:
+    """Sized in pixels, so that a figure keeps its proportions on any device."""
+    sized = QFont(QGuiApplication.font())
+    sized.setPixelSize(pixels)
+    sized.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+    return sized
+
+
+def set_up_fonts(app: QApplication) -> None:
+    base = app.font()
+    base.setFamilies(["Segoe UI", "Inter", base.family()])
+    base.setPointSizeF(max(base.pointSizeF(), 9.75))
+    app.setFont(base)
+
+
+def apply_theme(choice: Choice) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    theme.choice = choice
+    dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark if choice == "system" else choice == "dark"
+    theme.colours = colours = DARK if dark else LIGHT
+    app.setPalette(_palette(colours))
+    sheet = (RESOURCES / "style.qss").read_text("utf-8").replace("$resources", RESOURCES.as_posix())
+    for name in sorted(colours.__struct_fields__, key=len, reverse=True):
+        sheet = sheet.replace(f"${name}", getattr(colours, name))
+    app.setStyleSheet(sheet)
+    theme.changed.emit()
+
+
+def _palette(colours: Colours) -> QPalette:
+    palette = QPalette(colours.of("card"), colours.of("page"))
+    role = QPalette.ColorRole
+    shades = {
+        "ink": (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        "card": (role.Base, role.ToolTipBase, role.HighlightedText),
+        "blue": (role.Highlight, role.Link, role.LinkVisited, role.Accent),
+        "muted": (role.PlaceholderText,),
+        "page": (role.AlternateBase,),
+    }
+    for name, roles in shades.items():
+        for each in roles:
+            palette.setColor(each, colours.of(name))
+    off = colours.of("muted")
+    off.setAlpha(140)
+    for each in shades["ink"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, off)
+    return palette

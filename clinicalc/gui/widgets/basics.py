@@ -1,0 +1,176 @@
+"""Labels, buttons, cards and layouts in the app's look. Text in them is never read as markup."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+GAP = 10
+W = TypeVar("W", bound=QWidget)
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # with a stretch; None is empty, stretching room
+
+
+def looking(widget: W, look: str) -> W:
+    """Gives a widget one of the looks in resources/style.qss."""
+    widget.setProperty("look", look)
+    return widget
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Changes a property that the style sheet reads."""
+    if (widget.property(name) or False) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def tip(text: str) -> str:
+    """Plain text as a tooltip."""
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For menus, buttons and tabs, where a lone & would become an underline."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """Looks are "title", "heading", "muted", "small" and "error"."""
+    return looking(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), look)
+
+
+class ShortLabel(QLabel):
+    """One line that ends in "…" rather than widen the page."""
+
+    def __init__(self, look: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        looking(self, look)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        QPainter(self).drawText(self.rect(), self.alignment(), text)
+
+
+def button(text: str, action: Callable[[], object] | None = None, look: str = "", name: str = "") -> QPushButton:
+    """Looks are "primary", "menu" and "link". `name` is for screen readers, if the text alone is unclear."""
+    made = looking(QPushButton(text, autoDefault=False), look)
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def link(text: str, action: Callable[[], object] | None = None, name: str = "") -> QPushButton:
+    made = button(text, action, "link", name)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    return made
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], gap: int) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(item, stretch)
+
+
+def row(*parts: Part, gap: int = 8) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _filled(layout, parts, gap)
+    return layout
+
+
+def column(*parts: Part, gap: int = GAP) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _filled(layout, parts, gap)
+    return layout
+
+
+def panel(layout: QLayout) -> QWidget:
+    """A layout as a widget, which can be shown and hidden."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def captioned(caption: str, field: QWidget) -> QWidget:
+    """A field under its small caption."""
+    return panel(column(label(caption, "small"), field, gap=3))
+
+
+class SideBySide(QWidget):
+    """Parts in a row, which fold into a column when the window is too narrow for them."""
+
+    def __init__(self, *parts: Part, fold_below: int) -> None:
+        super().__init__()
+        self._fold_below = fold_below
+        self._box = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
+        _filled(self._box, parts, GAP)
+        self._box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setMinimumWidth(240)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        narrow = self.width() < self._fold_below
+        self._box.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
+
+
+class Card(QFrame):
+    """A white, rounded panel. `header` is the row with its title, and `body` holds that row and all below it."""
+
+    def __init__(self, title: str, *parts: Part, links: tuple[QWidget, ...] = ()) -> None:
+        super().__init__()
+        looking(self, "card")
+        self.setAccessibleName(title)
+        self.title = label(title, "heading")
+        self.header = row((self.title, 1), *links, gap=2) if title else row(gap=2)
+        self.body = column(self.header, *parts, gap=7)
+        self.body.setContentsMargins(14, 9, 14, 10)
+        self.setLayout(self.body)
+
+
+def message(parent: QWidget | None, headline: str, text: str) -> QMessageBox:
+    """A calm dialog, not yet shown."""
+    box = QMessageBox(QMessageBox.Icon.Information, "clinicalc", f"{headline}\n\n{text}".strip(), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def tell(parent: QWidget | None, headline: str, text: str = "") -> None:
+    box = message(parent, headline, text)
+    box.exec()
+    box.deleteLater()
+
+
+def ask(parent: QWidget | None, headline: str, text: str, *answers: str) -> str:
+    """Returns the answer chosen. The first is the default, and the last is what Escape gives."""
+    box = message(parent, headline, text)
+    roles = [QMessageBox.ButtonRole.DestructiveRole] * len(answers)
+    roles[0], roles[-1] = QMessageBox.ButtonRole.AcceptRole, QMessageBox.ButtonRole.RejectRole
+    buttons = [box.addButton(answer, role) for answer, role in zip(answers, roles, strict=True)]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    box.deleteLater()
+    return next((a for a, each in zip(answers, buttons, strict=True) if each is box.clickedButton()), answers[-1])

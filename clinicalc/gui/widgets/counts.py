@@ -1,0 +1,199 @@
+"""A table of counts with its labels and totals, to type into or just to read."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
+
+from clinicalc.data.blocks import CountBlock, read_count_block, split_block
+from clinicalc.data.numbers import read_count
+from clinicalc.errors import InputError
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.theme import font, theme
+from clinicalc.gui.widgets.basics import column, label, restyle
+from clinicalc.gui.widgets.fields import Faults, TextField
+
+_ALIGN = Qt.AlignmentFlag
+
+
+class Shape(Struct, frozen=True):
+    rows: tuple[str, ...]  # the labels
+    columns: tuple[str, ...]
+    paths: tuple[tuple[str, ...], ...] = ()  # of each cell's input; none for a table that is only read
+    captions: tuple[str, ...] = ()  # inside the cells, row by row, such as "True positive"
+    row_paths: tuple[str, ...] = ()  # of the labels, if they can be edited
+    column_paths: tuple[str, ...] = ()
+    diagonal: bool = True  # cells off the diagonal are disagreements, and tinted so
+
+
+class _Tile(TextField):
+    def __init__(self, grid: "CountGrid") -> None:
+        super().__init__(grid.binder, "", "")
+        self.grid, self.caption = grid, ""
+        self.setAlignment(_ALIGN.AlignCenter)
+
+    def sizeHint(self) -> QSize:
+        return QSize(96 if self.caption else 52, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(88 if self.caption else 36, super().minimumSizeHint().height())
+
+    def paste_clipboard(self) -> None:
+        text = QApplication.clipboard().text()
+        if sum(bool(cell) for line in split_block(text[:2000]) for cell in line) > 1:
+            self.grid.paste(text)
+        else:
+            self.insert(text.strip())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.grid.step_from(self, 1 if event.key() == Qt.Key.Key_Down else -1)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.caption:
+            painter = QPainter(self)
+            painter.setFont(font(11))
+            painter.setPen(theme.colours.of("muted"))
+            painter.drawText(self.rect().adjusted(0, 0, 0, -4), _ALIGN.AlignHCenter | _ALIGN.AlignBottom, self.caption)
+
+
+class CountGrid(QWidget):
+    """`shape` describes the table from the inputs. Without it, the page calls `show_counts`.
+
+    A pasted block fills a table of just its size, unless `on_paste` takes over: that gets the clipboard's text and
+    may raise InputError.
+    """
+
+    def __init__(
+        self,
+        binder: Binder,
+        shape: Callable[[Any], Shape] | None = None,
+        on_paste: Callable[[str], None] | None = None,
+    ) -> None:
+        super().__init__()
+        self.binder, self._on_paste = binder, on_paste
+        self.tiles: list[_Tile] = []  # those in use, row by row
+        self._shape = Shape((), ())
+        self._spare: dict[str, list[Any]] = {"tile": [], "name": [], "label": []}
+        self._totals: list[QLabel] = []
+        self._grid = QGridLayout()
+        self._grid.setSpacing(4)
+        self._refusal = label(look="error", wrap=True)
+        self._refusal.hide()
+        self._faults = Faults(binder)
+        self.setLayout(column(self._grid, self._faults, self._refusal, gap=4))
+        if shape:
+            binder.on_inputs(lambda inputs: self._show_inputs(shape(inputs)))
+
+    def show_counts(self, shape: Shape, counts: Sequence[int] | None) -> None:
+        """`counts` run row by row; None empties the table."""
+        self._arrange(shape)
+        texts = [str(count) for count in counts] if counts else [""] * len(self.tiles)
+        for tile, text in zip(self.tiles, texts, strict=True):
+            tile.setText(text)
+        self._show_texts(texts)
+
+    def paste(self, text: str) -> None:
+        try:
+            if self._on_paste:
+                self._on_paste(text)
+            else:
+                self.fill(read_count_block(text, len(self._shape.rows), len(self._shape.columns)))
+        except InputError as error:
+            self._refusal.setText(str(error))
+            self._refusal.show()
+
+    def fill(self, block: CountBlock) -> None:
+        pairs = zip(self._shape.paths, block.cells, strict=True)
+        self.binder.update({path: cell for line in pairs for path, cell in zip(*line, strict=True)}, "paste")
+
+    def step_from(self, tile: _Tile, rows: int) -> None:
+        if 0 <= (index := self.tiles.index(tile) + rows * len(self._shape.columns)) < len(self.tiles):
+            self.tiles[index].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _show_inputs(self, shape: Shape) -> None:
+        self._refusal.hide()
+        self._arrange(shape)
+        self._show_texts([self.binder.get(tile.path) for tile in self.tiles])
+
+    def _show_texts(self, texts: list[str]) -> None:
+        width = len(self._shape.columns)
+        lines = [texts[start : start + width] for start in range(0, len(texts), width)]
+        for total, cells in zip(self._totals, [*lines, *zip(*lines, strict=True), texts], strict=True):
+            try:
+                total.setText(str(sum(map(read_count, cells))))
+            except InputError:
+                total.setText("")
+        for tile, text in zip(self.tiles, texts, strict=True):
+            restyle(tile, "long", len(text) > 6)
+
+    def _arrange(self, shape: Shape) -> None:
+        """Widgets are kept and used again, as they stay bound to the study."""
+        if shape == self._shape:
+            return
+        self._shape = shape
+        while self._grid.takeAt(0):
+            pass
+        used = dict.fromkeys(self._spare, 0)
+        makers: dict[str, Callable[[], QWidget]] = {
+            "tile": lambda: _Tile(self),
+            "name": lambda: TextField(self.binder, "", "Category name"),
+            "label": lambda: label(look="muted", wrap=True),
+        }
+
+        def place(kind: str, line: int, at: int) -> Any:
+            if used[kind] == len(self._spare[kind]):
+                self._spare[kind].append(makers[kind]())
+            widget = self._spare[kind][used[kind]]
+            used[kind] += 1
+            self._grid.addWidget(widget, line, at)
+            widget.show()
+            return widget
+
+        def words(text: str, line: int, at: int, side: Qt.AlignmentFlag, path: str = "") -> Any:
+            widget = place("name" if path else "label", line, at)
+            widget.setAlignment(side | _ALIGN.AlignVCenter)
+            if path:
+                widget.path = path
+                widget.setPlaceholderText(text)
+                widget.setMinimumWidth(36)
+            else:
+                widget.setText(text if len(text) <= 48 else text[:47] + "…")
+            return widget
+
+        height, width = len(shape.rows), len(shape.columns)
+        for at, text in enumerate(shape.columns):
+            words(text, 0, at + 1, _ALIGN.AlignHCenter, shape.column_paths[at] if shape.column_paths else "")
+        for line, text in enumerate(shape.rows):
+            words(text, line + 1, 0, _ALIGN.AlignLeft, shape.row_paths[line] if shape.row_paths else "")
+        self.tiles = [self._dress(place("tile", r + 1, c + 1), r, c) for r in range(height) for c in range(width)]
+        words("Total", 0, width + 1, _ALIGN.AlignRight)
+        words("Total", height + 1, 0, _ALIGN.AlignLeft)
+        self._totals = [words("", line + 1, width + 1, _ALIGN.AlignRight) for line in range(height)]
+        self._totals += [words("", height + 1, at + 1, _ALIGN.AlignHCenter) for at in range(width)]
+        self._totals.append(words("", height + 1, width + 1, _ALIGN.AlignRight))
+        for at in range(self._grid.columnCount()):
+            self._grid.setColumnStretch(at, int(0 < at <= width))
+        for kind, widgets in self._spare.items():
+            for widget in widgets[used[kind] :]:
+                widget.hide()
+                widget.path = ""
+        self._faults.paths = (*(path for line in shape.paths for path in line), *shape.row_paths, *shape.column_paths)
+
+    def _dress(self, tile: _Tile, line: int, at: int) -> _Tile:
+        shape = self._shape
+        index = line * len(shape.columns) + at
+        tile.path = shape.paths[line][at] if shape.paths else ""
+        tile.caption = shape.captions[index] if index < len(shape.captions) else ""
+        tile.setAccessibleName(", ".join(filter(None, (tile.caption, shape.rows[line], shape.columns[at]))))
+        tile.setReadOnly(not shape.paths)
+        tile.setFocusPolicy(Qt.FocusPolicy.StrongFocus if shape.paths else Qt.FocusPolicy.NoFocus)
+        restyle(tile, "look", "wrong" if shape.diagonal and line != at else "right")
+        restyle(tile, "compact", not tile.caption)
+        return tile

@@ -1,0 +1,225 @@
+"""Entry fields, each tied to one of the current analysis's inputs."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QMenu, QWidget
+
+from clinicalc.data.columns import categories
+from clinicalc.errors import Incomplete, InputError
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.theme import theme
+from clinicalc.gui.widgets.basics import looking, restyle
+from clinicalc.study.evaluate import Outcome
+
+_MOST_LEVELS = 200
+
+
+def fault_in(outcome: Outcome | None, path: str) -> str:
+    """What is wrong with an entry. One that is merely empty is not wrong."""
+    problem = outcome.problems.get(path) if outcome else None
+    return "" if problem is None or isinstance(problem, Incomplete) else str(problem)
+
+
+def mark_fault(widget: QWidget, fault: str) -> None:
+    restyle(widget, "wrong", bool(fault))
+    widget.setAccessibleDescription(fault)
+
+
+class TextField(QLineEdit):
+    """Each keystroke edits the study, and a run of them is one undo step."""
+
+    def __init__(self, binder: Binder, path: str, name: str, placeholder: str = "", unit: str = "") -> None:
+        super().__init__(placeholderText=placeholder, maxLength=2000)
+        self.binder, self.path, self._unit = binder, path, unit
+        self.setAccessibleName(f"{name}, in percent" if unit == "%" else name)
+        self.setAcceptDrops(False)
+        if unit:
+            self.setTextMargins(0, 0, self.fontMetrics().horizontalAdvance(unit) + 4, 0)
+        self.textEdited.connect(self._edited)
+        binder.on_inputs(self._show_inputs)
+        binder.on_outcome(self._show_outcome)
+
+    def _edited(self, text: str) -> None:
+        self.binder.set(self.path, text, "typing", run=self.path)
+
+    def _show_inputs(self, _: object) -> None:
+        if self.path and (text := self.binder.get(self.path)) != self.text():
+            self.setText(text)
+            if not self.hasFocus():
+                self.setCursorPosition(0)
+
+    def _show_outcome(self, outcome: Outcome | None) -> None:
+        if self.path:
+            mark_fault(self, fault_in(outcome, self.path))
+
+    def paste_clipboard(self) -> None:
+        self.paste()
+
+    def event(self, event: QEvent) -> bool:
+        # Undo belongs to the study, not to this field.
+        asked = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if asked and isinstance(event, QKeyEvent) and _is_undo(event):
+            return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.paste_clipboard()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.returnPressed.emit()
+            self.focusNextChild()
+        elif not _is_undo(event):
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Cut", self.cut).setEnabled(self.hasSelectedText() and not self.isReadOnly())
+        menu.addAction("Copy", self.copy).setEnabled(self.hasSelectedText())
+        menu.addAction("Paste", self.paste_clipboard).setEnabled(not self.isReadOnly())
+        menu.addAction("Select all", self.selectAll)
+        menu.popup(event.globalPos())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.binder.model.end_run()
+        super().focusOutEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._unit and not self.text().rstrip().endswith(self._unit):
+            painter = QPainter(self)
+            painter.setPen(theme.colours.of("muted"))
+            side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(self.rect().adjusted(0, 0, -9, 0), side, self._unit)
+
+
+def _is_undo(event: QKeyEvent) -> bool:
+    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+
+
+class DropDown(QComboBox):
+    """Does not widen the page for a long item, nor follow the mouse wheel without the focus."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=6)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
+        super().showPopup()
+
+
+Options = Mapping[Any, str]  # each value with its words
+
+
+class Choice(DropDown):
+    """`options` may be a function of the inputs."""
+
+    def __init__(
+        self, binder: Binder, path: str, name: str, options: Options | Callable[[Any], Options], prompt: str = "Choose…"
+    ) -> None:
+        super().__init__(name)
+        self.binder, self.path, self._options = binder, path, options
+        self._shown: list[tuple[Any, str]] = []
+        self.setPlaceholderText(prompt)
+        self.activated.connect(lambda index: self.choose(self._shown[index][0]))
+        binder.on_inputs(self._show_inputs)
+        binder.on_outcome(lambda outcome: mark_fault(self, fault_in(outcome, self.path)))
+
+    def choose(self, value: Any) -> None:
+        self.binder.set(self.path, value, f"change of {self.accessibleName().lower()}")
+
+    def value(self) -> Any:
+        return self.binder.get(self.path)
+
+    def _show_inputs(self, inputs: Any) -> None:
+        options = list((self._options(inputs) if callable(self._options) else self._options).items())
+        if options != self._shown:
+            self._shown = options
+            self.clear()
+            self.addItems([words for _, words in options])
+        values = [value for value, _ in options]
+        self.setCurrentIndex(values.index(self.value()) if self.value() in values else -1)
+        self.setEnabled(bool(options))
+
+
+class ColumnChoice(Choice):
+    """One of the data's columns. With `none`, those words stand for no column."""
+
+    def __init__(self, binder: Binder, path: str, name: str, none: str = "") -> None:
+        def options(inputs: Any) -> Options:
+            names = inputs.data.names if inputs.data else ()
+            chosen = (binder.get(path),) if binder.get(path) else ()
+            return ({"": none} if none and names else {}) | {each: each for each in (*names, *chosen)}
+
+        super().__init__(binder, path, name, options)
+
+
+class LevelChoice(Choice):
+    """One of a column's levels. While none is chosen, `taken` reads from the result which one is in use."""
+
+    def __init__(self, binder: Binder, path: str, name: str, column_path: str, taken: Callable[[Any], str]) -> None:
+        self._column_path, self._taken = column_path, taken
+        super().__init__(binder, path, name, self._levels)
+        binder.on_outcome(lambda _: self._show_inputs(binder.inputs))
+
+    def value(self) -> Any:
+        result = self.binder.result
+        return (self._taken(result) if result else "") or super().value()
+
+    def _show_inputs(self, inputs: Any) -> None:
+        # Once there is an outcome, the analysis has read the column, and its levels cost nothing.
+        if self.binder.model.outcome:
+            super()._show_inputs(inputs)
+
+    def _levels(self, inputs: Any) -> Options:
+        name = self.binder.get(self._column_path)
+        try:
+            labels = categories(inputs.data, name).labels[:_MOST_LEVELS] if inputs.data and name else ()
+        except InputError:
+            labels = ()  # the page's notice explains it
+        return {each: each for each in (*labels, self.value()) if each}
+
+
+class Check(QCheckBox):
+    def __init__(self, binder: Binder, path: str, text: str) -> None:
+        super().__init__(text)
+        self.clicked.connect(lambda ticked: binder.set(path, ticked, f"change of “{text}”"))
+        binder.on_inputs(lambda _: self.setChecked(binder.get(path)))
+
+
+class Faults(QLabel):
+    """Explains, beside them, what is wrong in the fields at or under `paths`. It takes no room otherwise."""
+
+    def __init__(self, binder: Binder, *paths: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        looking(self, "error").hide()
+        self.paths = paths
+        binder.explains(self._covers)
+        binder.on_outcome(self._show_outcome)
+
+    def _covers(self, field: str) -> bool:
+        return any(field == path or field.startswith(path + ".") for path in self.paths)
+
+    def _show_outcome(self, outcome: Outcome | None) -> None:
+        fields = filter(self._covers, outcome.problems if outcome else ())
+        faults = [fault for field in fields if (fault := fault_in(outcome, field))]
+        self.setText("\n".join(faults[:4]))
+        self.setVisible(bool(faults))
+
+
+def shown_when(binder: Binder, widget: QWidget, test: Callable[[Any], object]) -> QWidget:
+    """Shows a widget only while the inputs pass `test`."""
+    binder.on_inputs(lambda inputs: widget.setVisible(bool(test(inputs))))
+    return widget

@@ -1,0 +1,221 @@
+"""A card that shows some of the current analysis's tables, figures and texts, with Copy and Save."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTextBlockFormat, QTextCursor, QWheelEvent
+from PySide6.QtWidgets import QTabBar, QTextEdit, QWidget
+
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.plots.canvas import Canvas
+from clinicalc.gui.theme import theme
+from clinicalc.gui.widgets.basics import Card, link, literal, looking
+from clinicalc.gui.widgets.table import TableView
+from clinicalc.report.blocks import Block, Table, Text
+from clinicalc.report.figures import Figure
+from clinicalc.study.evaluate import Outcome
+
+
+class TextView(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+        looking(self, "bare").setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.document().setDocumentMargin(0)
+        self._text: Text | None = None
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 70)
+
+    def show_text(self, text: Text) -> None:
+        if text == self._text:
+            return
+        self._text = text
+        self.setAccessibleName(text.title)
+        spaced = QTextBlockFormat()
+        spaced.setBottomMargin(7)
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.removeSelectedText()
+        cursor.setBlockFormat(spaced)
+        cursor.insertText("\n".join(text.paragraphs))
+        cursor.endEditBlock()
+
+
+class _Veil(QWidget):
+    """Stands in for a result that does not exist, and covers one that is out of date."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.text = ""
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def say(self, text: str) -> None:
+        self.text = text
+        self.setAccessibleName(text)
+        self.show()
+        self.raise_()
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter = QPainter(self)
+        ground = theme.colours.of("card")
+        ground.setAlpha(235)
+        painter.fillRect(self.rect(), ground)
+        painter.setPen(theme.colours.of("muted"))
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, self.text)
+
+
+class _Tabs(QTabBar):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the page scrolls instead
+
+
+class ResultCard(Card):
+    """`wanted` gives the keys of its blocks in order, or tests each block. Several blocks become tabs.
+
+    `title` and `empty` stand in while there is no block. Without `tabs`, the page calls `select`.
+    """
+
+    block_shown = Signal()
+
+    def __init__(
+        self,
+        binder: Binder,
+        title: str,
+        wanted: Sequence[str] | Callable[[Block], bool],
+        empty: str = "",
+        *,
+        tabs: bool = True,
+        most_rows: int = 8,
+    ) -> None:
+        super().__init__("")
+        self.setAccessibleName(title)
+        self.binder, self.empty = binder, empty
+        self.block: Block | None = None  # what is shown, if it belongs to the inputs on screen
+        self.blocks: list[Block] = []
+        self._title, self._wanted, self._with_tabs, self._most_rows = title, wanted, tabs, most_rows
+        self._key = ""
+        self._view: QWidget | None = None
+        self.tabs = looking(_Tabs(drawBase=False, expanding=False), "titles")
+        self.tabs.setAccessibleName(f"Views of {title}")
+        self.tabs.currentChanged.connect(lambda index: self.select(self.blocks[index].key) if self.blocks else None)
+        self.copy_link = link("Copy", self.copy, f"Copy {title}")
+        self.save_link = link("Save", self.save, f"Save {title}")
+        self.header.addWidget(self.tabs, 1)
+        self.header.addWidget(self.copy_link)
+        self.header.addWidget(self.save_link)
+        self._room = QWidget()  # keeps the card's size while it is empty
+        self.body.addWidget(self._room, 1)
+        self._veil = _Veil(self)
+        self._slow = QTimer(self, singleShot=True, interval=60)
+        self._slow.timeout.connect(lambda: self._veil.say("Working…"))
+        binder.on_outcome(self._show_outcome)
+        binder.model.progressed.connect(self._show_progress)
+
+    @cached_property
+    def table(self) -> TableView:
+        view = TableView(self._most_rows)
+        view.grid.copy_wanted.connect(self.copy)
+        self._adopt(view)
+        return view
+
+    @cached_property
+    def canvas(self) -> Canvas:
+        view = Canvas()
+        self._adopt(view)
+        return view
+
+    @cached_property
+    def words(self) -> TextView:
+        view = TextView()
+        self._adopt(view)
+        return view
+
+    def _adopt(self, view: QWidget) -> None:
+        view.hide()
+        self.body.insertWidget(1, view, 1)
+
+    def select(self, key: str) -> None:
+        self._key = key
+        if self.binder.active and self.binder.model.outcome:
+            self._show_outcome(self.binder.model.outcome)
+
+    def copy(self) -> None:
+        from clinicalc.gui.output.clipboard import copy_block
+
+        if self.block:
+            copy_block(self.block)
+            self.copy_link.setText("Copied")
+            QTimer.singleShot(1500, self, lambda: self.copy_link.setText("Copy"))
+
+    def save(self) -> None:
+        from clinicalc.gui.output.dialogs import save_block
+
+        if self.block:
+            settings = self.binder.model.study.settings
+            save_block(self, self.block, settings.paper, settings.decimal_mark)
+
+    def _show_progress(self, share: float) -> None:
+        if self.isVisible() and self._veil.isVisible():
+            self._veil.say(f"Working… {share:.0%}" if share else "Working…")
+
+    def _show_outcome(self, outcome: Outcome | None) -> None:
+        if outcome is None:
+            self.block = None
+            if not self._slow.isActive():
+                self._slow.start()
+        else:
+            self._slow.stop()
+            self._choose(outcome.section.blocks if outcome.section else ())
+            self._draw(self.empty if outcome.section else "")
+        self.copy_link.setEnabled(self.block is not None)
+        self.save_link.setEnabled(self.block is not None)
+        self.block_shown.emit()
+
+    def _choose(self, blocks: Sequence[Block]) -> None:
+        if callable(self._wanted):
+            self.blocks = list(filter(self._wanted, blocks))
+        else:
+            self.blocks = [block for key in self._wanted for block in blocks if block.key == key]
+        index = next((index for index, block in enumerate(self.blocks) if block.key == self._key), 0)
+        self.block = self.blocks[index] if self.blocks else None
+        named = self.blocks if self._with_tabs else self.blocks[index : index + 1]
+        titles = [literal(block.title) for block in named] or [self._title]
+        self.tabs.blockSignals(True)
+        while self.tabs.count() > len(titles):
+            self.tabs.removeTab(self.tabs.count() - 1)
+        for at, title in enumerate(titles):
+            if at == self.tabs.count():
+                self.tabs.addTab(title)
+            elif title != self.tabs.tabText(at):
+                self.tabs.setTabText(at, title)
+        self.tabs.setCurrentIndex(index if self._with_tabs else 0)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideNone if len(titles) > 1 else Qt.TextElideMode.ElideRight)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus if len(titles) > 1 else Qt.FocusPolicy.NoFocus)
+        self.tabs.blockSignals(False)
+
+    def _draw(self, if_empty: str) -> None:
+        view: QWidget | None = None
+        if isinstance(self.block, Table):
+            self.table.show_table(self.block)
+            view = self.table
+        elif isinstance(self.block, Figure):
+            self.canvas.show_figure(self.block)
+            view = self.canvas
+        elif isinstance(self.block, Text):
+            self.words.show_text(self.block)
+            view = self.words
+        if view is not self._view:
+            (self._view or self._room).hide()
+            (view or self._room).show()
+            self._view = view
+        if view:
+            self._veil.hide()
+        else:
+            self._veil.say(if_empty)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._veil.setGeometry(self.rect().adjusted(6, 38, -6, -6))

@@ -1,0 +1,112 @@
+"""What a 2×2 table is about, and the prevalences at which to read it. The 2×2 and ROC pages share these."""
+
+import math
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QSlider, QWidget
+
+from clinicalc.analyses.accuracy.scenario import MOST_POPULATIONS, Population, Scenario
+from clinicalc.data.numbers import read_percent
+from clinicalc.errors import InputError
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.widgets.basics import Card, column, link, panel, row
+from clinicalc.gui.widgets.counts import Shape
+from clinicalc.gui.widgets.fields import Faults, TextField
+from clinicalc.gui.widgets.tabbing import tab_stops
+
+# The slider's stops, in percent: 0.001, 0.0012, 0.0015, 0.002 … 9, then each whole number.
+_STOPS = [step * 10.0**power for power in range(-3, 1) for step in (1, 1.2, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 9)]
+_STOPS += [*range(10, 20), *range(20, 50, 2), *range(50, 96, 5), 99]
+
+
+def two_by_two(scenario: Scenario, paths: tuple[tuple[str, ...], ...] = ()) -> Shape:
+    return Shape(scenario.row_labels[: max(len(paths), 2)], scenario.column_labels, paths, scenario.cell_labels)
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class PrevalenceCard(Card):
+    """Named populations. The slider moves the one that was last entered, whose index `chosen` announces."""
+
+    chosen = Signal(int)
+
+    def __init__(self, binder: Binder, path: str = "scenario") -> None:
+        self._binder, self._path = binder, f"{path}.populations"
+        self.active = 0
+        self.fields: list[TextField] = []
+        self._lines: list[QWidget] = []
+        self._list = column(gap=5)
+        self.slider = _Slider(Qt.Orientation.Horizontal, maximum=len(_STOPS) - 1, pageStep=13)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.slider.setAccessibleName("Prevalence")
+        self.slider.valueChanged.connect(self._slide)
+        self.slider.sliderReleased.connect(binder.model.end_run)
+        self.slider.sliderPressed.connect(binder.model.end_run)
+        self.add_link = link("+ Add population", self._add)
+        below = row(self.add_link, (self.slider, 1))
+        super().__init__("Prevalence where the test will be used", self._list, Faults(binder, self._path), below)
+        self._add_line()
+        binder.on_inputs(self._show_inputs)
+
+    def _add_line(self) -> None:
+        index = len(self._lines)
+        title = f"Population {index + 1}"
+        name = TextField(self._binder, f"{self._path}.{index}.name", f"Name of {title.lower()}", title)
+        share = TextField(self._binder, f"{self._path}.{index}.prevalence", f"Prevalence in {title.lower()}", unit="%")
+        share.setFixedWidth(92)
+        remove = link("×", partial(self._remove, index), f"Remove {title.lower()}")
+        self._lines.append(panel(row((name, 1), share, remove, gap=5)))
+        self._list.addWidget(self._lines[-1])
+        for field in (name, share):
+            field.setProperty("population", index)
+            field.installEventFilter(self)
+        self.fields.append(share)
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn and self._binder.active:
+            self.choose(field.property("population"))
+        return False
+
+    def choose(self, index: int) -> None:
+        self.active = index
+        self._show_inputs(None)
+        self.chosen.emit(index)
+
+    def _show_inputs(self, _: Any) -> None:
+        populations = self._binder.get(self._path)[:MOST_POPULATIONS]
+        while len(self._lines) < len(populations):
+            self._add_line()
+        for index, line in enumerate(self._lines):
+            line.setVisible(index < len(populations))
+        self.add_link.setEnabled(len(populations) < MOST_POPULATIONS)
+        self.active = max(min(self.active, len(populations) - 1), 0)
+        try:
+            percent = max(read_percent(self._binder.get(f"{self._path}.{self.active}.prevalence")) * 100, _STOPS[0])
+        except InputError:
+            percent = _STOPS[0]
+        self.slider.blockSignals(True)
+        self.slider.setValue(min(range(len(_STOPS)), key=lambda stop: abs(math.log(_STOPS[stop] / percent))))
+        self.slider.blockSignals(False)
+
+    def _slide(self, stop: int) -> None:
+        text = self._binder.model.study.settings.style.exact(round(_STOPS[stop], 6)).text
+        self._binder.set(f"{self._path}.{self.active}.prevalence", text, "change of prevalence", ("slide", self.active))
+
+    def _add(self) -> None:
+        populations = self._binder.get(self._path)
+        self._binder.set(self._path, (*populations, Population()), "new population")
+        next(tab_stops(self._lines[len(populations)])).setFocus()
+
+    def _remove(self, index: int) -> None:
+        populations = self._binder.get(self._path)
+        rest = (*populations[:index], *populations[index + 1 :])
+        self._binder.set(self._path, rest or (Population(),), "removal of a population")

@@ -1,0 +1,236 @@
+"""Shows a report's table, with its footnotes and a small bar for each percentage's interval."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QToolTip, QWidget
+
+from clinicalc.gui.models.table import TableModel
+from clinicalc.gui.theme import font, theme
+from clinicalc.gui.widgets.basics import column, label, link, row
+from clinicalc.report.blocks import Cell, LazyRows, Table
+from clinicalc.report.layout import Printed
+
+_PADDING = 8
+_BAR_ROOM = (110, 240)  # the least and the most
+_SAMPLED_ROWS = 24
+_RAISED = str.maketrans("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
+_ALIGN = Qt.AlignmentFlag
+
+
+def _shown(cell: Printed) -> str:
+    return f"{cell.text} {cell.mark.translate(_RAISED)}" if cell.mark else cell.text
+
+
+class Grid(QTableView):
+    """Paints its rows in one pass: a delegate's many calls into Python would take most of a frame."""
+
+    copy_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(showGrid=False, tabKeyNavigation=False)
+        self.table = TableModel(self)
+        self.least_rows = 3
+        self._bars = False
+        self.setModel(self.table)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setHighlightSections(False)
+
+    def show_table(self, table: Table) -> None:
+        self.table.show_table(table)
+        self._fit_columns()
+
+    def _strong_font(self) -> QFont:
+        strong = QFont(self.font())
+        strong.setWeight(QFont.Weight.DemiBold)
+        return strong
+
+    def _fit_columns(self) -> None:
+        layout = self.table.laid_out
+        count, titles = len(layout), layout.titles
+        if not titles:
+            return
+        sample = [
+            self.table.row(index) for index in {*range(min(count, _SAMPLED_ROWS)), count // 2, count - 1} if count
+        ]
+        measure, small = QFontMetrics(self._strong_font()).horizontalAdvance, QFontMetrics(font(12)).horizontalAdvance
+        cells = [max((measure(_shown(cells[at])) for cells in sample), default=0) for at in range(len(titles))]
+        room = self.viewport().width()
+        heads = [small(title.text) for title in titles]
+        wrapped = sum(map(max, cells, heads)) + len(titles) * (2 * _PADDING + 4) > room
+        if wrapped:
+            heads = [_two_lines(title.text, self) for title in titles]
+        widths = [max(cell, head + 4) + 2 * _PADDING for cell, head in zip(cells, heads, strict=True)]
+        spare = room - sum(widths)
+        intervals = [heading for heading in layout.table.headings if heading.interval]
+        self._bars = len(intervals) == 1 and spare > _BAR_ROOM[0] and any(map(_bar_cell, sample))
+        if self._bars:
+            spare -= min(spare, _BAR_ROOM[1])
+        if spare < 0:
+            widths[0] = max(widths[0] + spare, min(widths[0], 150))
+        else:
+            share = min(spare // len(widths), 60)
+            widths = [width + share for width in widths]
+            widths[0] += spare - share * len(widths)
+        for at, width in enumerate(widths):
+            self.setColumnWidth(at, width)
+        self.horizontalHeader().setFixedHeight(QFontMetrics(font(12)).height() * (1 + wrapped) + 9)
+
+    def minimumSizeHint(self) -> QSize:
+        rows = self.least_rows * self.verticalHeader().defaultSectionSize()
+        return QSize(200, self.horizontalHeader().minimumHeight() + rows)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            explains = event.key() == Qt.Key.Key_F1 and self._hint()
+            if explains or event.matches(QKeySequence.StandardKey.Copy):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def _hint(self) -> str:
+        index = self.currentIndex()
+        return self.table.laid_out.table.rows[index.row()].hint if index.isValid() else ""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_wanted.emit()
+        elif event.key() == Qt.Key.Key_F1:
+            index = self.currentIndex().siblingAtColumn(0)
+            place = self.viewport().mapToGlobal(self.visualRect(index).center())
+            QToolTip.showText(place, index.data(Qt.ItemDataRole.ToolTipRole) or "", self)
+        else:
+            super().keyPressEvent(event)
+            self.viewport().update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        layout, colours = self.table.laid_out, theme.colours
+        if not len(layout):
+            return
+        painter = QPainter(self.viewport())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        fonts = self.font(), self._strong_font()
+        metrics = QFontMetrics(fonts[1])
+        ink, muted = colours.of("ink"), colours.of("muted")
+        height, width = self.verticalHeader().defaultSectionSize(), self.viewport().width()
+        spans = [(self.columnViewportPosition(at), self.columnWidth(at)) for at in range(len(layout.titles))]
+        first = max(self.rowAt(0), 0)
+        current = self.currentIndex().row() if self.hasFocus() else -1
+        # The first column of numbers is what the table is read for.
+        main = next(
+            (at for at, heading in enumerate(layout.table.headings) if heading.interval and not heading.inline), -1
+        )
+        for index in range(first, min(len(layout), first + self.viewport().height() // height + 2)):
+            top, cells = self.rowViewportPosition(index), self.table.row(index)
+            strong = not isinstance(layout.table.rows, LazyRows) and layout.table.rows[index].strong
+            if index == current:
+                painter.fillRect(0, top, width, height, colours.of("blue_tint"))
+            for at, (cell, (left, span)) in enumerate(zip(cells, spans, strict=True)):
+                if text := _shown(cell):
+                    painter.setFont(fonts[at == main or (strong and not cell.quiet and (main < 0 or at == 0))])
+                    painter.setPen(muted if cell.quiet else ink)
+                    side = _ALIGN.AlignRight if layout.titles[at].right else _ALIGN.AlignLeft
+                    if not layout.titles[at].right:
+                        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, span - _PADDING)
+                    area = QRect(left + _PADDING, top, span - 2 * _PADDING, height)
+                    painter.drawText(area, side | _ALIGN.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+            if self._bars and (bar := _bar_cell(cells)):
+                _paint_bar(painter, bar, sum(spans[-1]) + 24, width - 10, top + height / 2)
+
+
+def _two_lines(text: str, widget: QWidget) -> int:
+    """The least width at which a heading fits on two lines."""
+    words, measure = text.split(" "), QFontMetrics(font(12), widget).horizontalAdvance
+    return min(max(measure(" ".join(words[:at])), measure(" ".join(words[at:]))) for at in range(len(words)))
+
+
+def _bar_cell(cells: list[Printed]) -> Cell | None:
+    for cell in (printed.source for printed in cells):
+        if cell and cell.form == "percent" and cell.limits and (cell.limits[0].value or 0) >= 0:
+            return cell
+    return None
+
+
+def _paint_bar(painter: QPainter, cell: Cell, left: float, right: float, y: float) -> None:
+    lower, upper, value = (QPointF(left + (c.value or 0) * (right - left), y) for c in (*(cell.limits or ()), cell))
+    blue = theme.colours.of("blue")
+    painter.setPen(QPen(theme.colours.of("line"), 1.5))
+    painter.drawLine(QPointF(left, y), QPointF(right, y))
+    painter.setPen(QPen(blue, 2.5))
+    painter.drawLine(lower, upper)
+    painter.setBrush(blue)
+    painter.drawEllipse(value, 2.4, 2.4)
+
+
+class TableView(QWidget):
+    """It asks for the height of up to `most_rows` rows, and scrolls beyond that."""
+
+    def __init__(self, most_rows: int) -> None:
+        super().__init__()
+        self.grid = Grid()
+        self._most_rows, self._all_rows = most_rows, False
+        self._table: Table | None = None
+        self._notes = label(look="small", wrap=True)
+        self.more = link("", self._toggle)
+        self._options: list[QWidget] = []
+        self._footer = row((self._notes, 1), self.more)
+        self.setLayout(column((self.grid, 1), self._footer, gap=2))
+
+    def add_rare_option(self, widget: QWidget) -> None:
+        """A setting that shows only along with the rarer rows."""
+        self._options.append(widget)
+        self._footer.insertWidget(1, widget)
+
+    def show_table(self, table: Table) -> None:
+        if table is self._table:
+            return
+        self._table = table
+        self.grid.setAccessibleName(table.title)
+        common = table.rows if isinstance(table.rows, LazyRows) else [each for each in table.rows if not each.rare]
+        self.more.setVisible(len(common) < len(table.rows))
+        self.more.setText("Fewer measures" if self._all_rows else "More measures")
+        shown = table if self._all_rows else replace(table, rows=common)
+        self.grid.show_table(shown)
+        notes = [f"{mark.translate(_RAISED)} {note}".strip() for mark, note in self.grid.table.laid_out.footnotes]
+        self._notes.setText(" ".join(notes))
+        expanded = self._all_rows and len(common) < len(table.rows)
+        for option in self._options:
+            option.setVisible(expanded)
+        least = max(min(len(shown.rows), 24 if expanded else self._most_rows), 1)
+        if least != self.grid.least_rows:
+            self.grid.least_rows = least
+            self.grid.updateGeometry()
+
+    def _toggle(self) -> None:
+        self._all_rows = not self._all_rows
+        table, self._table = self._table, None
+        if table:
+            self.show_table(table)

@@ -1,0 +1,164 @@
+"""The main window: the sidebar, the current analysis's title, and its page."""
+
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSettings, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+
+from clinicalc.analyses.registry import module_name
+from clinicalc.gui.documents import Documents, new_study
+from clinicalc.gui.menus import build_menus
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.models.study import StudyModel
+from clinicalc.gui.pages.base import Page
+from clinicalc.gui.recovery import Recovery
+from clinicalc.gui.settings import SettingsButton
+from clinicalc.gui.sidebar import Sidebar
+from clinicalc.gui.widgets.basics import ShortLabel, button, column, label, panel, row
+from clinicalc.gui.widgets.results import ResultCard
+from clinicalc.gui.widgets.tabbing import move_focus, tab_stops
+from clinicalc.report.blocks import Table
+from clinicalc.study.model import SUFFIX
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(acceptDrops=True)
+        self.model = StudyModel(new_study(), self)
+        self.documents = Documents(self, self.model)
+        self.recovery = Recovery(self, self.model, self.documents)
+        self.sidebar = Sidebar(self.model)
+        self.settings = SettingsButton(self.model)
+        self.export_button = button("Export report…", self.export, "primary")
+        self.title = ShortLabel("title")
+        self._pages: dict[str, Page] = {}
+        self._stack = QStackedWidget()
+        self._notices = column(gap=0)
+        self._notices.setContentsMargins(14, 0, 14, 10)
+        self._warning = label(look="error", wrap=True)
+        self._warning.hide()
+        self._notices.addWidget(self._warning)
+        self._shown = (self.model.evaluator, 0)
+
+        header = row((self.title, 1), self.settings, self.export_button, gap=10)
+        header.setContentsMargins(16, 11, 14, 11)
+        self.setCentralWidget(
+            panel(row(self.sidebar, (column(header, (self._stack, 1), self._notices, gap=0), 1), gap=0))
+        )
+        self._needy = build_menus(self)
+        self.model.changed.connect(self._show_entry)
+        self.model.outcome_changed.connect(self._allow_export)
+        self.model.undo_stack.cleanChanged.connect(self._show_file_name)
+        self.model.saved.connect(self._show_file_name)
+        self.recovery.failed.connect(self._warn)
+        self._show_entry()
+        self._allow_export()
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.model.entry.kind]
+
+    def _show_entry(self) -> None:
+        entry = self.model.entry
+        self.title.setText(entry.name)
+        if (self.model.evaluator, entry.id) == self._shown:
+            return
+        self._shown = self.model.evaluator, entry.id
+        if entry.kind not in self._pages:
+            page = import_module(f"clinicalc.gui.pages.{module_name(entry.kind)}").PAGE(Binder(self.model, entry.kind))
+            self._pages[entry.kind] = page
+            self._stack.addWidget(page)
+            self._notices.addWidget(page.notice)
+            page.binder.send_inputs()
+            page.binder.send_outcome()
+        for page in self._pages.values():
+            if page is not self.page:
+                page.notice.hide()
+        browsing = self.sidebar.list.hasFocus()
+        self._stack.setCurrentWidget(self.page)
+        self._show_file_name()
+        if not browsing:
+            # After the page's own listeners, which show the fields that suit this analysis.
+            QTimer.singleShot(0, self, lambda: self.page.start_typing())
+            self.page.start_typing()
+
+    def _show_file_name(self) -> None:
+        self.setWindowTitle(f"{self.model.title.replace('[*]', '[*][*]')}[*] – clinicalc")
+        self.setWindowModified(not self.model.undo_stack.isClean())
+
+    def _allow_export(self) -> None:
+        outcome = self.model.outcome
+        whole = outcome is not None and outcome.section is not None and not outcome.problems
+        for command in (self.export_button, *self._needy):
+            command.setEnabled(whole)
+
+    def _warn(self, text: str) -> None:
+        self._warning.setText(text)
+        self._warning.setVisible(bool(text))
+
+    def export(self, whole: bool = False) -> None:
+        from clinicalc.gui.output.dialogs import export_report
+
+        export_report(self, self.model, None if whole else self.model.current_id)
+
+    def print_out(self, whole: bool = False) -> None:
+        from clinicalc.gui.output.dialogs import print_report
+
+        print_report(self, self.model, None if whole else self.model.current_id)
+
+    def copy_main_table(self) -> None:
+        """The first table that the page shows."""
+        cards = (stop.parentWidget() for stop in tab_stops(self.page))
+        if card := next((c for c in cards if isinstance(c, ResultCard) and isinstance(c.block, Table)), None):
+            card.copy()
+
+    def paste(self) -> None:
+        self.page.paste(QApplication.clipboard().text())
+
+    def show_help(self, page: str) -> None:
+        from clinicalc.gui.help import show_manual
+
+        show_manual(self, page)
+
+    def show_about(self) -> None:
+        from clinicalc.gui.help import show_about
+
+        show_about(self)
+
+    def choose_and_open(self) -> None:
+        if path := self.documents.choose_file():
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        """A study takes this one's place. Any other file is data."""
+        if path.suffix.lower() == SUFFIX:
+            self.documents.open(path)
+        else:
+            from clinicalc.gui.data.importing import open_data
+
+            open_data(self, self.model, path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped(event.mimeData()):
+            event.acceptProposedAction()
+            QTimer.singleShot(0, self, lambda: self.open(path))  # the file manager waits until a drop returns
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        move_focus(self.centralWidget(), forward)
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.documents.may_close())
+        if event.isAccepted():
+            self.recovery.close()
+            QSettings().setValue("geometry", self.saveGeometry())
+
+
+def _dropped(content: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)

@@ -1,0 +1,1 @@
+"""The manual, which the app shows under Help."""
