@@ -28,7 +28,7 @@ def pasted_counts(inputs: AccuracyInputs, text: str) -> AccuracyInputs:
     rows, columns = ([label.casefold() for label in labels] for labels in (block.row_labels, block.column_labels))
     if len(cells[0]) == 3 or (len(cells) == 2 and _truthlike(rows) > _truthlike(columns)):
         cells, rows, columns = [list(line) for line in zip(*cells, strict=True)], columns, rows
-    ordered = [cells[line][at] for line in _order(rows, len(cells)) for at in _order(columns, 2)]
+    ordered = [cells[line][at] for line in positive_first(rows, len(cells)) for at in positive_first(columns, 2)]
     counts = dict(zip((*CELLS, *INDETERMINATE_CELLS), ordered, strict=False))
     return replace(inputs, source="counts", indeterminate=len(cells) == 3, **counts)
 
@@ -50,7 +50,7 @@ def _truthlike(labels: Sequence[str]) -> int:
     return 1 if _TRUTH.search(words) else -1 if _TEST.search(words) else 0
 
 
-def _order(labels: Sequence[str], count: int) -> list[int]:
+def positive_first(labels: Sequence[str], count: int) -> list[int]:
     """Positive, then negative, then indeterminate. Labels that say nothing keep their order."""
 
     def rank(at: int) -> float:
