@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar, cast
 
@@ -58,10 +59,8 @@ def run_task(parent: QWidget | None, text: str, work: Callable[[Progress], T]) -
     threading.Thread(target=run, daemon=True).start()
     started, dialog = time.monotonic(), None
     while not job.done.is_set():
-        try:
+        with suppress(Empty):
             _for_main_thread.get(timeout=0.015)()
-        except Empty:
-            pass
         if dialog is None and not job.done.is_set() and time.monotonic() - started > _QUIET:
             dialog = _progress_dialog(parent, text)
         if dialog:

@@ -80,8 +80,8 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self.page)
         self._show_file_name()
         if not browsing:
-            # After the page's own listeners, which show the fields that suit this analysis.
-            QTimer.singleShot(0, self, lambda: self.page.start_typing())
+            # The page must first show the fields that suit this analysis.
+            self.page.binder.send_inputs()
             self.page.start_typing()
 
     def _show_file_name(self) -> None:

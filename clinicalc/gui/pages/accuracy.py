@@ -35,6 +35,9 @@ class AccuracyPage(Page):
         self.crowd = ResultCard(binder, "1,000 people", lambda b: b.key.startswith("crowd"), no_crowd, tabs=False)
         no_figure = "Figures need people both with and without the condition."
         self.figures = ResultCard(binder, "Predictive values", ("predictive", "fagan", "roc-space", "flow"), no_figure)
+        self.tables.waiting = "Sensitivity, specificity and predictive values appear here as you type."
+        self.crowd.waiting = "Who is found, missed and falsely alarmed."
+        self.figures.waiting = "What a result is worth at each prevalence."
         self.next_crowd = link("Next", self._next_population, "Show the next population")
         self.crowd.header.insertWidget(1, self.next_crowd)
         self.crowd.block_shown.connect(lambda: self.next_crowd.setVisible(len(self.crowd.blocks) > 1))

@@ -42,7 +42,12 @@ class Page(QScrollArea):
         paste_data(self, self.binder, text)
 
     def plain_words(self) -> ResultCard:
-        return ResultCard(self.binder, "In plain words", ("plain", "results"))
+        return ResultCard(
+            self.binder,
+            "In plain words",
+            ("plain", "results"),
+            waiting="What the numbers mean, for a patient or a paper.",
+        )
 
 
 class PlainPage(Page):

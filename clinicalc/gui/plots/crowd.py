@@ -16,11 +16,13 @@ def paint_crowd(painter: QPainter, crowd: Crowd, area: QRectF, colours: Colours,
     total = sum(group.count for group in crowd.groups)
     if not total:
         return
-    columns, pitch = _grid(total, area)
     ratio = painter.device().devicePixelRatioF()
-    if on_screen and total <= _MOST_ICONS:
-        pitch = max(1, math.floor(pitch * ratio)) / ratio  # whole pixels keep a tiled icon sharp
-    origin = QPointF(round(area.center().x() - columns * pitch / 2), round(area.top()))
+    # Whole pixels keep a tiled icon sharp.
+    columns, pitch = _grid(total, area, 1 / ratio if on_screen and total <= _MOST_ICONS else 1e-3)
+    origin = QPointF(
+        round(area.center().x() - columns * pitch / 2),
+        round(area.center().y() - math.ceil(total / columns) * pitch / 2),
+    )
     painter.save()
     painter.translate(origin)
     start = 0
@@ -39,14 +41,15 @@ def paint_crowd(painter: QPainter, crowd: Crowd, area: QRectF, colours: Colours,
     painter.restore()
 
 
-def _grid(total: int, area: QRectF) -> tuple[int, float]:
+def _grid(total: int, area: QRectF, step: float) -> tuple[int, float]:
     """The number of columns that gives the largest icons. Rows of a round length are easier to count."""
 
     def pitch(columns: int) -> float:
-        return min(area.width() / columns, area.height() / math.ceil(total / columns), 26)
+        largest = min(area.width() / columns, area.height() / math.ceil(total / columns), 26)
+        return max(1, math.floor(largest / step)) * step
 
-    ideal = math.ceil(math.sqrt(total * area.width() / area.height()) / 10) * 10
-    columns = max((max(ideal - 10, 10), ideal, ideal + 10), key=pitch)
+    ideal = math.ceil(math.sqrt(total * area.width() / area.height()) / 5) * 5
+    columns = max(range(max(ideal - 10, 10), ideal + 11, 5), key=lambda count: (pitch(count), count % 10 == 0))
     return columns, pitch(columns)
 
 

@@ -76,7 +76,8 @@ class _Tabs(QTabBar):
 class ResultCard(Card):
     """`wanted` gives the keys of its blocks in order, or tests each block. Several blocks become tabs.
 
-    `title` and `empty` stand in while there is no block. Without `tabs`, the page calls `select`.
+    While there is no block, `title` stands in, with `waiting` if there is no result and `empty` if there is one.
+    Without `tabs`, the page calls `select`.
     """
 
     block_shown = Signal()
@@ -90,10 +91,11 @@ class ResultCard(Card):
         *,
         tabs: bool = True,
         most_rows: int = 8,
+        waiting: str = "This appears as soon as the entries are complete.",
     ) -> None:
         super().__init__("")
         self.setAccessibleName(title)
-        self.binder, self.empty = binder, empty
+        self.binder, self.empty, self.waiting = binder, empty, waiting
         self.block: Block | None = None  # what is shown, if it belongs to the inputs on screen
         self.blocks: list[Block] = []
         self._title, self._wanted, self._with_tabs, self._most_rows = title, wanted, tabs, most_rows
@@ -170,7 +172,7 @@ class ResultCard(Card):
         else:
             self._slow.stop()
             self._choose(outcome.section.blocks if outcome.section else ())
-            self._draw(self.empty if outcome.section else "")
+            self._draw(self.empty if outcome.section else self.waiting)
         self.copy_link.setEnabled(self.block is not None)
         self.save_link.setEnabled(self.block is not None)
         self.block_shown.emit()
