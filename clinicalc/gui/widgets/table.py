@@ -38,10 +38,13 @@ class Grid(QTableView):
     copy_wanted = Signal()
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False)
+        self.setTabKeyNavigation(False)
         self.table = TableModel(self)
         self.least_rows = 3
+        self.always_marks_row = False  # the current row is tinted even without the focus
         self._bars = False
+        self._widest: tuple[object, list[int]] = (None, [])
         self.setModel(self.table)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
@@ -72,6 +75,10 @@ class Grid(QTableView):
         ]
         measure, small = QFontMetrics(self._strong_font()).horizontalAdvance, QFontMetrics(font(12)).horizontalAdvance
         cells = [max((measure(_shown(cells[at])) for cells in sample), default=0) for at in range(len(titles))]
+        # Columns only grow while a table keeps its shape, so that they stand still as the user types.
+        shape = (layout.table.key, count, titles)
+        cells = list(map(max, cells, self._widest[1])) if shape == self._widest[0] else cells
+        self._widest = shape, cells
         room = self.viewport().width()
         heads = [small(title.text) for title in titles]
         wrapped = sum(map(max, cells, heads)) + len(titles) * (2 * _PADDING + 4) > room
@@ -143,7 +150,7 @@ class Grid(QTableView):
         height, width = self.verticalHeader().defaultSectionSize(), self.viewport().width()
         spans = [(self.columnViewportPosition(at), self.columnWidth(at)) for at in range(len(layout.titles))]
         first = max(self.rowAt(0), 0)
-        current = self.currentIndex().row() if self.hasFocus() else -1
+        current = self.currentIndex().row() if self.hasFocus() or self.always_marks_row else -1
         # The first column of numbers is what the table is read for.
         main = next(
             (at for at, heading in enumerate(layout.table.headings) if heading.interval and not heading.inline), -1
