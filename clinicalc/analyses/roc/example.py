@@ -22,10 +22,10 @@ def simulated_cohort() -> Dataset:
     rows = []
     for _ in range(_PATIENTS):
         ill, frailty = uniform() < 0.33, normal()
-        troponin = max(math.exp(1.7 * ill + 0.5 * frailty + 0.85 * normal()), 0.1)
+        troponin = max(math.exp(2.1 * ill + 0.5 * frailty + 0.9 * normal()), 0.1)
         score = min(max(round(2 + 1.5 * ill + 0.7 * frailty + 1.1 * normal()), 0), 6)
         albumin = 40 - 3.5 * ill - frailty + 4 * normal()
-        rows.append(("yes" if ill else "no", f"{troponin:.1f}", str(score) * (uniform() > 0.05), f"{albumin:.1f}"))
+        rows.append(("yes" if ill else "no", f"{troponin:.2f}", str(score) * (uniform() > 0.05), f"{albumin:.1f}"))
     columns = zip(("outcome", "troponin", "score", "albumin"), zip(*rows, strict=True), strict=True)
     return Dataset.typed("Simulated cohort", dict(columns))
 

@@ -47,12 +47,13 @@ def roc_figure(found: RocFindings) -> Figure:
         held = found.reported
         legend = f"{held.series.name}, held out, AUC {style.index(held.auc.value or 0).text}"
         marks.append(Line(*held.series.rates, "ink", "dotted", 1.5, legend))
-        if c := held.counts:
-            marks.append(Points((c.fp / c.controls,), (c.tp / c.cases,), "ink", 10, "diamond"))
-        caption += " The dotted curve and the diamond are for the held-out part."
+        caption += " The dotted curve is for the held-out part."
     if c := found.active.counts:
         marks += handle(found, c.fp / c.controls, c.tp / c.cases)
         caption += " The circle marks the cut-off."
+    if found.held_out and (c := found.reported.counts):
+        marks.append(Points((c.fp / c.controls,), (c.tp / c.cases,), "ink", 10, "diamond"))
+        caption += " The diamond marks its result in the held-out part."
     axes = percent_axis("1 − specificity"), percent_axis("Sensitivity", grid=True)
     figure = Figure("roc", "ROC curve", caption, *axes, tuple(marks), square=True, shape=0.8)
     # The corner holds a short legend, unless a curve runs through it.

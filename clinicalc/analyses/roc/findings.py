@@ -125,6 +125,12 @@ class RocFindings:
         return self.groups[-1].markers[self.inputs.active_index]
 
     @property
+    def entry(self) -> str:
+        """That marker's cut-off as it would be typed."""
+        choice = self.active.choice
+        return self.active.series.entry(choice.cutoff, self.style) if choice else ""
+
+    @property
     def is_split(self) -> bool:
         return bool(self.patients and self.patients.labels)
 

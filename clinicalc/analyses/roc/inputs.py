@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from clinicalc.analyses.accuracy.scenario import Scenario
 from clinicalc.analyses.base import Inputs
+from clinicalc.data.dataset import Dataset
 from clinicalc.stats.roc.cutoffs import RuleKind
 
 Direction = Literal["higher", "lower"]
 
 MOST_MARKERS = 20
 MOST_CATEGORIES = 30
+_PLANNED_SPLIT = "Split"  # the column that the split planner adds
 
 
 class Marker(Struct, frozen=True):
@@ -68,6 +70,22 @@ class RocInputs(Inputs, frozen=True, kw_only=True):
 
     def columns_used(self) -> tuple[str, ...]:
         return self.outcome, self.split.column, *(marker.column for marker in self.markers)
+
+    def with_data(self, data: Dataset) -> Self:
+        """Keeps the choices whose columns the new data have too."""
+        split = self.split if self.split.column in data.names else Split()
+        if not split.column and any(column.typed and column.name == _PLANNED_SPLIT for column in data.columns):
+            split = Split(_PLANNED_SPLIT)  # before any curve could show the held-out patients
+        known = self.outcome in data.names
+        return replace(
+            self,
+            data=data,
+            source="data",
+            outcome=self.outcome * known,
+            positive=self.positive * known,
+            markers=tuple(marker for marker in self.markers if marker.column in data.names),
+            split=split,
+        )
 
     def restored_over(self, current: Self) -> Self:
         return self.having_seen(current.looks)  # what was seen cannot be unseen

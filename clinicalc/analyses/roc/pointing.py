@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clinicalc.analyses.roc.distributions import Histogram
+from clinicalc.analyses.roc.distributions import Scale
 from clinicalc.analyses.roc.figures import precision_recall
 from clinicalc.analyses.roc.findings import RocFindings
 
@@ -26,12 +26,11 @@ def spot_on_curve(found: RocFindings, figure: str, marker: int, x: float, y: flo
     return Spot(marker, point, float(across[at]), float(up[at]), float(distances[at]))
 
 
-def spot_on_histogram(found: RocFindings, bars: Histogram, x: float) -> Spot:
-    curve = found.active.series.curve
-    before = curve.point_at(bars.value_at(x))
-    places = {
-        point: bars.place_of(curve.values[point - 1]) for point in (before, before + 1) if 0 < point <= curve.last
-    }
+def spot_on_histogram(found: RocFindings, scale: Scale, x: float) -> Spot:
+    series = found.active.series
+    near = series.curve.point_at(scale.value_at(x))
+    points = range(max(near - 1, 1), min(near + 1, series.curve.last) + 1)
+    places = {point: scale.place_of(series, series.cutoff_at(point)) for point in points}
     point = min(places, key=lambda point: abs(places[point] - x))
     return Spot(found.inputs.active_index, point, float(places[point]), 0, 0)
 

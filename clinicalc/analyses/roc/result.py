@@ -11,7 +11,7 @@ from clinicalc.analyses.accuracy.result import AccuracyInputs
 from clinicalc.analyses.accuracy.tables import counts_table, measures_table, populations_table
 from clinicalc.analyses.base import Context, Result
 from clinicalc.analyses.roc import tables, words
-from clinicalc.analyses.roc.distributions import Histogram, distributions_figure, histogram
+from clinicalc.analyses.roc.distributions import Scale, distributions_figure, histogram
 from clinicalc.analyses.roc.figures import precision_figure, roc_figure
 from clinicalc.analyses.roc.findings import Found, Group, RocFindings
 from clinicalc.analyses.roc.inputs import RocInputs
@@ -22,7 +22,7 @@ from clinicalc.stats.accuracy import Counts, likelihood_ratio
 
 
 class RocResult(Result):
-    histogram: Histogram  # set by `section`, for the window to drag on
+    scale: Scale  # of the distributions; set by `section`, for the window to drag on
 
     def __init__(self, inputs: RocInputs, context: Context) -> None:
         self.findings = RocFindings(inputs, context)
@@ -89,7 +89,7 @@ class RocResult(Result):
 
     def section(self) -> Section:
         found = self.findings
-        self.histogram = histogram(found)
+        self.scale = histogram(found).scale
         # None of these depends on the cut-off, and the window redraws only what is new.
         fixed = tuple(marker.series for group in found.groups for marker in group.markers), found.is_split
         one = found.active.series, found.inputs.scenario.column_labels
@@ -114,13 +114,14 @@ class RocResult(Result):
             return ()
         found, counts, scenario = self.findings, accuracy.counts, accuracy.scenario
         notes = ("Held-out part." if found.held_out else "Training part.",) * found.is_split
+        where = (", held out" if found.held_out else ", training part") * found.is_split
         # The rows stay "Test positive" and "Test negative": the caption says what the test is.
         table = counts_table(replace(accuracy, scenario=replace(scenario, test="")), counts)
         caption = f"Results of {scenario.the_test} against the reference standard."
         return (
             flow_figure(Flow(counts, *scenario.column_labels, self._exclusions()), scenario.the_test, found.style),
             replace(table, caption=caption, notes=notes),
-            measures_table(accuracy, notes),
+            replace(measures_table(accuracy, notes), title=f"At {scenario.test}{where}"),
             populations_table(accuracy),
             *(figure for figure in figures(accuracy) if figure.key != "roc-space"),
         )

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from clinicalc.analyses.accuracy.measures import MEASURES
 from clinicalc.analyses.accuracy.scenario import DESIGNS
 from clinicalc.analyses.base import Settings
 from clinicalc.analyses.roc.findings import Found, Group, Pair, RocFindings
@@ -13,7 +12,7 @@ from clinicalc.data.numbers import quoted
 from clinicalc.report.blocks import Cell, Heading, LazyRows, Row, Table, facts_table
 from clinicalc.report.style import NOT_ESTIMABLE, Style, listed
 from clinicalc.stats.accuracy import NO_NEGATIVES, NO_POSITIVES, Counts, likelihood_ratio
-from clinicalc.stats.proportions import difference, proportion
+from clinicalc.stats.proportions import proportion
 
 _AUC_HINT = (
     "The chance that someone with the disease has a more abnormal value than someone without it.\n"
@@ -64,7 +63,7 @@ def _marker_note(marker: Found, style: Style) -> str:
 
 def _pair_row(pair: Pair, group: Group, style: Style) -> Row:
     test = pair.comparison
-    note = "Paired DeLong test on the patients who have both markers."
+    note = "Paired DeLong test on those with both."
     name = Cell(f"{pair.first} − {pair.second}{_suffix(group)}", note=note)
     p = Cell(NOT_ESTIMABLE) if test.p is None else style.p(test.p)
     return Row((name, style.estimate(test.difference, style.index), Cell(f"{test.cases} / {test.controls}"), p))
@@ -104,30 +103,25 @@ def cutoffs_table(found: RocFindings) -> Table:
         key = "cutoff rows", markers, found.rule, found.is_split
         rows += found.remember(key, partial(_cutoff_rows, found, *markers))
     columns = [found.style.heading(name, inline=True) for name in ("Sensitivity", "Specificity")]
-    headings = Heading("Positive if", numeric=False), *columns, Heading(MEASURES["youden"].name)
+    headings = Heading("Positive if", numeric=False), *columns
     notes = tuple(filter(None, [looks_warning(found)]))
     return Table("cutoffs", "Cut-offs", headings, rows, "Cut-offs, and how they were chosen.", notes)
 
 
 def _cutoff_rows(found: RocFindings, marker: Found, held_out: Found | None = None) -> list[Row]:
     style, settings, label = found.style, found.context.settings, marker.label(found.style)
-
-    def row(name: Cell, counts: Counts) -> Row:
-        youden = difference(counts.tp, counts.cases, counts.fp, counts.controls, settings.intervals).value
-        return Row((name, *_rates(counts, settings), style.index(youden or 0)))
-
     first = Cell(label, note=how_chosen(found, marker))
     if not (marker.choice and marker.counts):
-        return [Row((first, *[Cell(NOT_ESTIMABLE)] * 3))]
-    rows = [row(first, marker.counts)]
+        return [Row((first, *[Cell(NOT_ESTIMABLE)] * 2))]
+    rows = [Row((first, *_rates(marker.counts, settings)))]
     if run := marker.choice.validated:
         note = "What to expect in new patients: the rule chose afresh in each fold, and was tried on those left out."
         if run.unmet:
             note += f" In {run.unmet} of {run.folds * run.repeats} folds no cut-off met it, and nobody was positive."
-        cells = style.percent(run.sensitivity), style.percent(run.specificity), style.index(run.youden)
+        cells = style.percent(run.sensitivity), style.percent(run.specificity)
         rows.append(Row((Cell(f"{marker.series.name}, cross-validated", note=note), *cells)))
     if held_out and held_out.counts:
-        rows.append(row(Cell(f"{label}, held out"), held_out.counts))
+        rows.append(Row((Cell(f"{label}, held out"), *_rates(held_out.counts, settings))))
     return rows
 
 

@@ -1,0 +1,5 @@
+"""The ROC page."""
+
+from clinicalc.gui.pages.roc.page import RocPage
+
+PAGE = RocPage

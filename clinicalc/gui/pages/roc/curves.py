@@ -1,0 +1,209 @@
+"""The card with the curves, on which the cut-off is dragged, stepped or typed."""
+
+import math
+from collections.abc import Hashable
+
+from msgspec.structs import replace
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
+
+from clinicalc.analyses.roc.findings import RocFindings
+from clinicalc.analyses.roc.inputs import MOST_MARKERS, RocInputs
+from clinicalc.analyses.roc.pointing import Spot, reading, spot_on_curve, spot_on_histogram
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.pages.roc.pickers import ActiveChoice
+from clinicalc.gui.widgets.basics import ShortLabel, label, panel, row
+from clinicalc.gui.widgets.fields import Faults, TextField, mark_fault, shown_when
+from clinicalc.gui.widgets.results import ResultCard
+from clinicalc.report.figures import Figure, Label, Points, series_look
+from clinicalc.study.evaluate import Outcome
+
+_VIEWS = ("roc", "precision-recall", "distributions", "all-cutoffs", "categories")
+# Distances, as shares of the plot.
+_ON_HANDLE = 0.025
+_NEAR_CURVE = 0.06
+_HINT = "Or drag it, or use the arrow keys."
+_WAITING = {
+    "data": (
+        "The curve appears here.\n\n"
+        "It needs a table with one row per patient: a column that says who has the disease,\n"
+        "and a column of values for each marker."
+    ),
+    "ratings": (
+        "The curve appears here.\n\n"
+        "It needs the counts for two or more categories, in the order of the scale.\n"
+        "You can name the categories, and leave spare ones empty."
+    ),
+}
+
+
+class CutoffField(TextField):
+    """Shows the cut-off of the marker in focus, whether it was typed or a rule chose it."""
+
+    def __init__(self, binder: Binder, card: "CurveCard") -> None:
+        super().__init__(binder, "", "Cut-off")
+        self._card = card
+        self.setFixedWidth(140)
+
+    def _edited(self, text: str) -> None:
+        inputs: RocInputs = self.binder.inputs
+        origin = "specified" if inputs.active_marker.origin == "specified" else "hand"
+        self.binder.model.set_inputs(
+            inputs.with_marker(inputs.active_index, origin=origin, cutoff=text), "typing", "cutoff"
+        )
+
+    def _show_inputs(self, _: object) -> None:
+        inputs: RocInputs = self.binder.inputs
+        self.path = f"{inputs.path_of(inputs.active_index)}.cutoff" if inputs.active_marker.origin != "rule" else ""
+        super()._show_inputs(inputs)
+
+    def _show_outcome(self, outcome: Outcome | None) -> None:
+        super()._show_outcome(outcome)
+        if not self.path:
+            mark_fault(self, "")
+            self.setText(self.binder.result.findings.entry if self.binder.result else "")
+            self.setCursorPosition(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._card.step_value(1 if event.key() == Qt.Key.Key_Up else -1)
+        else:
+            super().keyPressEvent(event)
+
+
+class CurveCard(ResultCard):
+    def __init__(self, binder: Binder) -> None:
+        super().__init__(binder, "ROC curve", _VIEWS)
+        self.setMinimumHeight(380)
+        self._pressed = self._holding = self._ever_moved = False
+        canvas = self.canvas
+        canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        canvas.dragged.connect(self._drag)
+        canvas.released.connect(self._release)
+        canvas.hovered.connect(self._hover)
+        canvas.left.connect(self._show_spot)
+        canvas.stepped.connect(self._step)
+        self.table.grid.clicked.connect(self._take_row)
+        self.table.grid.activated.connect(self._take_row)
+
+        self.marker = ActiveChoice(binder)
+        self.marker.setFixedWidth(140)
+        self.sign = label()
+        self.cutoff = CutoffField(binder, self)
+        self.readout = ShortLabel("small")
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        several = shown_when(binder, self.marker, lambda inputs: len(inputs.analysed) > 1)
+        self.controls = panel(row(label("Positive if", "muted"), several, self.sign, self.cutoff, (self.readout, 1)))
+        self.faults = Faults(binder, "rating.cutoff", *(f"markers.{at}" for at in range(MOST_MARKERS)))
+        self.body.addWidget(self.controls)
+        self.body.addWidget(self.faults)
+        self.block_shown.connect(self._refresh)
+
+    @property
+    def _found(self) -> RocFindings | None:
+        return self.binder.result.findings if self.block and self.binder.result else None
+
+    @property
+    def lists_cutoffs(self) -> bool:
+        return self.block is not None and self.block.key == "all-cutoffs"
+
+    def _refresh(self) -> None:
+        if outcome := self.binder.model.outcome:
+            self.controls.setVisible(outcome.result is not None)
+            if outcome.result is None:
+                self._veil.say(_WAITING[self.binder.inputs.source])
+        if (found := self._found) is None:
+            return
+        signed = self.cutoff.text().lstrip().startswith(tuple("<>≤≥"))
+        self.sign.setText("" if signed else "≤" if found.active.series.curve.lower else "≥")
+        self._show_spot()
+        grid = self.table.grid
+        grid.always_marks_row = self.lists_cutoffs
+        if self.lists_cutoffs:
+            grid.setCurrentIndex(grid.table.index((found.active.point or 0) - 1, 0))
+            grid.viewport().update()
+
+    def _show_spot(self, spot: Spot | None = None) -> None:
+        """Adds to the figure what belongs on screen only: the point under the mouse, and an invitation to drag."""
+        figure, found = self.block, self._found
+        if not (found and isinstance(figure, Figure)):
+            self.readout.setText("Click a row to use its cut-off." * self.lists_cutoffs)
+            return
+        marks = [
+            replace(mark, text=f"{mark.text} · drag me") if isinstance(mark, Label) and not self._ever_moved else mark
+            for mark in figure.marks
+        ]
+        if spot:
+            marks.append(Points((spot.x,), (spot.y,), series_look(spot.marker)[0], 9))
+            marks.append(Label(spot.x, spot.y, reading(found, spot, figure.key), side="below-right", strong=True))
+        self.readout.setText(_HINT)
+        self.canvas.setCursor(Qt.CursorShape.PointingHandCursor if spot else Qt.CursorShape.ArrowCursor)
+        if spot or not self._ever_moved:
+            figure = replace(figure, marks=tuple(marks))
+        self.canvas.show_figure(figure)
+
+    def _spot_at(self, found: RocFindings, x: float, y: float, any_marker: bool) -> Spot:
+        key, active = self.block.key if self.block else "", found.inputs.active_index
+        if key == "distributions":
+            return spot_on_histogram(found, self.binder.result.scale, x)
+        markers = range(len(found.main.markers)) if any_marker else (active,)
+        spots = (spot_on_curve(found, key, marker, x, y) for marker in markers)
+        return min(spots, key=lambda spot: spot.distance - _ON_HANDLE * (spot.marker == active))
+
+    def _hover(self, x: float, y: float) -> None:
+        if found := self._found:
+            spot = self._spot_at(found, x, y, any_marker=True)
+            self._show_spot(spot if spot.distance < _NEAR_CURVE else None)
+
+    def _drag(self, x: float, y: float) -> None:
+        if (found := self._found) is None:
+            return
+        spot = self._spot_at(found, x, y, any_marker=not self._pressed)
+        if not self._pressed:
+            # A click on empty space, or on the handle, gives the keyboard's focus and changes nothing.
+            self.binder.model.end_run()
+            on_handle = self._on_handle(x, y)
+            self._pressed, self._holding = True, on_handle or spot.distance < _NEAR_CURVE
+            if on_handle:
+                return
+        if self._holding:
+            self._move(found, spot.marker, spot.point, "drag")
+
+    def _on_handle(self, x: float, y: float) -> bool:
+        figure = self.block
+        if not isinstance(figure, Figure):
+            return False
+        width, height = figure.x.high - figure.x.low, figure.y.high - figure.y.low
+        handles = (mark for mark in figure.marks if isinstance(mark, Points) and mark.hollow)
+        return any(math.hypot((each.x[0] - x) / width, (each.y[0] - y) / height) < _ON_HANDLE for each in handles)
+
+    def _release(self) -> None:
+        self._pressed = self._holding = False
+        self.binder.model.end_run()
+
+    def _step(self, steps: int) -> None:
+        """Right and up follow the picture: along the curve, or along the axis of values."""
+        if self.block and self.block.key == "distributions":
+            self.step_value(steps)
+        elif found := self._found:
+            point = min(max((found.active.point or 0) + steps, 0), found.active.series.curve.last)
+            self._move(found, found.inputs.active_index, point, "step")
+
+    def step_value(self, steps: int) -> None:
+        """To a higher or a lower observed value."""
+        if found := self._found:
+            curve = found.active.series.curve
+            point = (found.active.point or 0) + (steps if curve.lower else -steps)
+            self._move(found, found.inputs.active_index, min(max(point, 0), curve.last), "step")
+
+    def _take_row(self, index: QModelIndex) -> None:
+        if (found := self._found) and self.lists_cutoffs:
+            self._move(found, found.inputs.active_index, index.row() + 1, None)
+
+    def _move(self, found: RocFindings, marker: int, point: int, run: Hashable) -> None:
+        inputs, moved = replace(found.inputs, active=marker), found.main.markers[marker]
+        if point != moved.point:
+            self._ever_moved = True
+            entry = moved.series.entry(moved.series.cutoff_at(point), found.style)
+            inputs = inputs.with_marker(marker, origin="hand", cutoff=entry)
+        self.binder.model.set_inputs(inputs, "move of the cut-off", run)

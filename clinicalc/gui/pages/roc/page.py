@@ -1,0 +1,62 @@
+"""Lays out the ROC page: the choices on top, the curve on the left, and what follows from it on the right."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.pages.base import Page
+from clinicalc.gui.pages.roc.choices import Choices
+from clinicalc.gui.pages.roc.curves import CurveCard
+from clinicalc.gui.pages.roc.outcomes import AreaCard, CutoffCard
+from clinicalc.gui.widgets.basics import SideBySide, column, link, looking, panel
+from clinicalc.gui.widgets.results import ResultCard
+from clinicalc.gui.widgets.scenario import PrevalenceCard
+
+
+class RocPage(Page):
+    def __init__(self, binder: Binder) -> None:
+        super().__init__(binder)
+        self.choices = Choices(binder)
+        self.curves = CurveCard(binder)
+        self.choices.rule.cutoff_wanted.connect(self.curves.cutoff.setFocus)
+        self.areas = AreaCard(binder)
+        self.at_cutoff = CutoffCard(binder)
+        self.at_cutoff.validation.clicked.connect(lambda: self.areas.select("cutoffs"))
+        self.prevalence = PrevalenceCard(binder)
+        self.words = self.plain_words()
+        self.words.setMinimumHeight(290)
+        waiting = "These follow once there is a cut-off."
+        self.crowd = ResultCard(binder, "1,000 people", lambda b: b.key.startswith("crowd"), waiting, tabs=False)
+        self.practice = ResultCard(binder, "Predictive values", ("predictive", "populations", "fagan", "flow"), waiting)
+        self.prevalence.chosen.connect(lambda index: self.crowd.select(f"crowd.{index}"))
+        for card in (self.crowd, self.practice):
+            card.setMinimumHeight(360)
+
+        # The right side scrolls by itself, so that the prevalence panel can be watched while the cut-off is dragged.
+        self.side = looking(QScrollArea(widgetResizable=True), "bare")
+        self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        cards = self.areas, self.at_cutoff, self.prevalence, self.words, self.crowd, self.practice
+        self.side.setWidget(content := panel(column(*cards)))
+        content.setAutoFillBackground(False)
+        self.side.setMinimumSize(480, 380)
+        self.lay_out(self.choices, (SideBySide((self.curves, 52), (self.side, 48), fold_below=940), 1))
+
+        self.no_file = link("Type counts per rating", self.choices.switch_source)
+        if layout := self.notice.layout():
+            layout.addWidget(self.no_file)
+        self.curves.block_shown.connect(self._make_room)
+
+    def _make_room(self) -> None:
+        if outcome := self.binder.model.outcome:
+            # The table of all cut-offs needs the page's whole width.
+            self.side.setVisible(outcome.result is not None and not self.curves.lists_cutoffs)
+        self.no_file.setVisible(self.binder.inputs.source == "data" and self.binder.inputs.data is None)
+
+    def start_typing(self) -> None:
+        self.choices.start_typing()
+
+    def paste(self, text: str) -> None:
+        if self.binder.inputs.source == "ratings":
+            self.choices.ratings.paste(text)
+        else:
+            super().paste(text)
