@@ -53,6 +53,7 @@ def pick(window, drop_down, text):
     drop_down.showPopup()
     drop_down.view().setCurrentIndex(drop_down.model().index(index, 0))
     QTest.keyClick(drop_down.view(), Qt.Key.Key_Return)
+    window.activateWindow()  # with no window manager, the closed list would keep the keyboard
     settle(window)
 
 
