@@ -7,7 +7,7 @@ from clinicalc.analyses.compare.sources import CompareInputs
 
 
 def _example() -> CompareInputs:
-    counts = ("68", "22", "5", "8", "6", "9", "17", "105")
+    counts = ("70", "19", "6", "5", "8", "12", "18", "162")
     return CompareInputs(first_name="Simulated A", second_name="Simulated B", paired=counts)
 
 

@@ -1,9 +1,10 @@
 """What a comparison is given, and how each source becomes counts."""
 
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from clinicalc.analyses.base import Context, Inputs
 from clinicalc.analyses.form import Form
@@ -21,7 +22,7 @@ GROUPS = ("With the condition", "Without the condition")
 PAIR_LABELS = ("Both positive", "First only", "Second only", "Both negative")
 TABLE_LABELS = ("True positive", "False positive", "False negative", "True negative")
 ROLES = {"outcome": "Reference standard", "first": "First test", "second": "Second test"}
-USUAL_NAMES = ("Test A", "Test B")
+_USUAL_NAMES = ("Test A", "Test B")
 _BLANK: Eight = ("", "", "", "", "", "", "", "")
 
 
@@ -43,12 +44,19 @@ class CompareInputs(Inputs, frozen=True, kw_only=True):
     def columns_used(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.outcome, self.first, self.second)))
 
+    def with_data(self, data: Dataset) -> Self:
+        return replace(self, data=data, source="columns")
+
+    @property
+    def typed_names(self) -> tuple[str, str]:
+        return self.first_name.strip() or _USUAL_NAMES[0], self.second_name.strip() or _USUAL_NAMES[1]
+
 
 class Tally(Struct, frozen=True):
     """The counts to compare, and where they came from."""
 
     counts: Paired | tuple[Counts, Counts]
-    names: tuple[str, str] = USUAL_NAMES  # unless the user gives others
+    names: tuple[str, str] = _USUAL_NAMES  # unless the user gives others
     facts: tuple[tuple[str, str], ...] = ()
     left_out: int = 0
 
@@ -75,7 +83,7 @@ def read_tally(inputs: CompareInputs, context: Context) -> Tally:
 
 
 def _read_eight(field: str, texts: Eight, halves: tuple[str, str], cells: tuple[str, ...]) -> list[list[int]]:
-    form = Form("Type the eight counts, or paste them from Excel or Word. Type 0 where there are none.")
+    form = Form("Type the eight counts, or paste each table from Excel or Word. Type 0 where there are none.")
     labels = [f"{half}, {cell.lower()}" for half in halves for cell in cells]
     counts = [form.read(f"{field}.{index}", label, texts[index], read_count, 0) for index, label in enumerate(labels)]
     form.finish()

@@ -14,7 +14,7 @@ _STEPS = 60
 
 def margin_figure(plan: Plan) -> Figure:
     style, intervals, wanted = plan.settings.style, plan.settings.intervals, plan.margin * 100
-    x = number_axis("Patients analysed", 0, max(plan.total * 1.6, 6), style)
+    x = number_axis("Patients analysed", 0, max(plan.total * 1.5, 6), style)
     y = number_axis("Margin, in percentage points", 0, min(wanted * 3, 100), style, grid=True)
     totals = [x.high * (step / _STEPS) ** 2.5 for step in range(1, _STEPS + 1)]  # closest where the curves bend most
     marks: list[Mark] = [Line((0, x.high), (wanted, wanted), "muted", "dashed", 1)]

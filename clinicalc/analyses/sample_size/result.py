@@ -85,9 +85,9 @@ def _sizes_table(plan: Plan) -> Table:
         hint = "Enough to leave that many after drop-out.\nto analyse / (1 − drop-out)"
         rows.append(row(label, plan.buderer and plan.recruits(plan.buderer), plan.recruits(plan.reached), hint, True))
     margin = style.exact(plan.margin * 100).text
-    headings = (Heading("Patients", numeric=False), Heading("Buderer's formula"), Heading(f"{name} interval"))
+    headings = (Heading("Patients", numeric=False), Heading("Buderer's formula"), Heading(f"Margin reached ({name})"))
     note = (
-        f"{name} interval: the fewest patients at which both limits of the {style.interval_label} lie within {margin} "
+        f"Margin reached: the fewest patients at which both limits of the {style.interval_label} lie within {margin} "
         "points of the estimate, if results are as expected."
     )
     caption = f"Patients needed for a margin of ±{margin} percentage points."

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from clinicalc.analyses.split.plan import DESIGNS, TRAINING, Design, Part, Plan, width
 from clinicalc.analyses.split.words import RULE, coin_chance
-from clinicalc.report.axes import percent_axis
+from clinicalc.report.axes import number_axis
 from clinicalc.report.blocks import Cell, Heading, LazyRows, Row, Table
 from clinicalc.report.diagrams import forest_marks, forest_rows
 from clinicalc.report.figures import Figure, Label
@@ -91,5 +91,7 @@ def intervals_figure(plan: Plan) -> Figure:
         text = style.counted(part.cases, "case") + ", in use" * chosen
         marks.append(Label(plan.assumed, -row, text, "blue" if chosen else "muted", "above", strong=chosen))
     caption = f"The {style.interval_label} to expect in the held-out patients of each design, for {_assumption(plan)}."
-    axes = percent_axis("Sensitivity", grid=True), forest_rows(list(_SHORT.values()))
+    limits = [limit for each in intervals.values() for limit in (each.lower, each.upper) if limit is not None]
+    low, high = max(min(limits) - 0.05, 0), min(max(limits) + 0.05, 1)
+    axes = number_axis("Sensitivity", low, high, style, percent=True, grid=True), forest_rows([*_SHORT.values()])
     return Figure("intervals", "Interval to expect", caption, *axes, tuple(marks), shape=0.42)

@@ -1,10 +1,12 @@
 """The designs of a split, and the rule that recommends one."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from clinicalc.analyses.base import Inputs, Settings
+from clinicalc.data.dataset import Dataset
 from clinicalc.stats.estimate import Estimate, not_estimable
 from clinicalc.stats.sample_size import expected_interval
 from clinicalc.stats.splitting import quotas
@@ -35,6 +37,9 @@ class SplitInputs(Inputs, frozen=True, kw_only=True):
 
     def columns_used(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.outcome, self.patient)))
+
+    def with_data(self, data: Dataset) -> Self:
+        return replace(self, data=data, source="data")
 
 
 class Part(Struct, frozen=True):

@@ -42,6 +42,12 @@ class Made(Struct, frozen=True):
     column: Column  # to add to the data
     state: State  # of that column in the data
 
+    def as_text(self) -> tuple[str, int]:
+        """The column for a spreadsheet, under its name if the source has room for one, and the row to paste it in."""
+        heading = [self.column.name] if self.first_row > 1 else []
+        cells = np.array([*self.labels, ""], object)[self.by_source_row].tolist()
+        return "\n".join([*heading, *cells, ""]), self.first_row - len(heading)
+
 
 class SplitResult(Result):
     def __init__(self, inputs: SplitInputs, context: Context) -> None:

@@ -1,0 +1,21 @@
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.driving import click, press, retype, settle, shown_rows, type_keys
+
+
+def test_a_plan_follows_each_assumption(window):
+    window.model.add("sample-size")
+    settle(window)
+    page = window.page
+    type_keys(window, "90\t85\t20\t10")
+    assert shown_rows(page.tables)["To analyse"] == ["173", "310"]
+    type_keys(window, "\t20")
+    assert shown_rows(page.tables)["To recruit, with 20% drop-out"] == ["217", "388"]
+    click(window, page.protocol.copy_link)
+    assert "388 will be recruited" in QApplication.clipboard().text()
+
+    retype(window, page.fields["prevalence"], "200")
+    assert "between 0% and 100%" in page.fields["prevalence"].accessibleDescription()
+    assert page.protocol.block is None
+    press(window, "Ctrl+Z")
+    assert shown_rows(page.tables)["To analyse"] == ["173", "310"]
