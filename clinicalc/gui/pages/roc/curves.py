@@ -22,7 +22,7 @@ _VIEWS = ("roc", "precision-recall", "distributions", "all-cutoffs", "categories
 # Distances, as shares of the plot.
 _ON_HANDLE = 0.025
 _NEAR_CURVE = 0.06
-_HINT = "Or drag it, or use the arrow keys."
+_HINT = "Type, drag or use the arrow keys."
 _WAITING = {
     "data": (
         "The curve appears here.\n\n"

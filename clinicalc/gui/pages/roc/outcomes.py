@@ -1,5 +1,6 @@
-"""The cards with the areas, and with the 2×2 table at the cut-off."""
+"""The cards beside the curve: the areas, the 2×2 table at the cut-off, and those further down."""
 
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame
 
 from clinicalc.analyses.roc.findings import RocFindings
@@ -10,6 +11,25 @@ from clinicalc.gui.widgets.basics import ask, column, label, link, literal, look
 from clinicalc.gui.widgets.counts import CountGrid
 from clinicalc.gui.widgets.results import ResultCard
 from clinicalc.gui.widgets.scenario import two_by_two
+
+
+class LowerCard(ResultCard):
+    """While scrolled out of sight it puts off drawing, which would otherwise slow every step of a drag."""
+
+    _drawn_key = ""
+    _behind = False
+
+    def _draw(self, if_empty: str) -> None:
+        key = self.block.key if self.block else ""
+        self._behind = bool(key) and key == self._drawn_key and self.visibleRegion().isEmpty()
+        self._drawn_key = key
+        if not self._behind:
+            super()._draw(if_empty)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._behind and self.block:
+            self._draw("")
+        super().paintEvent(event)
 
 
 class AreaCard(ResultCard):
@@ -49,9 +69,9 @@ class CutoffCard(ResultCard):
         inside = column(self.note, None, row(self.validation, self.reveal, None, gap=0), gap=0)
         inside.setContentsMargins(9, 7, 5, 4)
         box.setLayout(inside)
-        box.setFixedWidth(170)
+        box.setFixedWidth(160)
         self.table.hide()  # built now, so that the counts can go above it
-        self._counts = panel(row((self.grid, 1), box, gap=12))
+        self._counts = panel(row((self.grid, 1), box, gap=8))
         self.body.insertWidget(1, self._counts)
         self.block_shown.connect(self._refresh)
 

@@ -7,9 +7,8 @@ from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.pages.base import Page
 from clinicalc.gui.pages.roc.choices import Choices
 from clinicalc.gui.pages.roc.curves import CurveCard
-from clinicalc.gui.pages.roc.outcomes import AreaCard, CutoffCard
+from clinicalc.gui.pages.roc.outcomes import AreaCard, CutoffCard, LowerCard
 from clinicalc.gui.widgets.basics import SideBySide, column, link, looking, panel
-from clinicalc.gui.widgets.results import ResultCard
 from clinicalc.gui.widgets.scenario import PrevalenceCard
 
 
@@ -23,11 +22,11 @@ class RocPage(Page):
         self.at_cutoff = CutoffCard(binder)
         self.at_cutoff.validation.clicked.connect(lambda: self.areas.select("cutoffs"))
         self.prevalence = PrevalenceCard(binder)
-        self.words = self.plain_words()
+        self.words = LowerCard(binder, "In plain words", ("plain", "results"))
         self.words.setMinimumHeight(290)
         waiting = "These follow once there is a cut-off."
-        self.crowd = ResultCard(binder, "1,000 people", lambda b: b.key.startswith("crowd"), waiting, tabs=False)
-        self.practice = ResultCard(binder, "Predictive values", ("predictive", "populations", "fagan", "flow"), waiting)
+        self.crowd = LowerCard(binder, "1,000 people", lambda b: b.key.startswith("crowd"), waiting, tabs=False)
+        self.practice = LowerCard(binder, "Predictive values", ("predictive", "populations", "fagan", "flow"), waiting)
         self.prevalence.chosen.connect(lambda index: self.crowd.select(f"crowd.{index}"))
         for card in (self.crowd, self.practice):
             card.setMinimumHeight(360)

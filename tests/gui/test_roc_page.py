@@ -1,0 +1,230 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from clinicalc.analyses.roc.inputs import Marker, RocInputs
+from clinicalc.data.dataset import Column, Dataset
+from clinicalc.gui.widgets.tabbing import tab_stops
+from clinicalc.report.figures import Label
+from tests.gui.driving import answer, click, pick, press, retype, settle, shown_rows, type_keys
+
+LEFT = Qt.MouseButton.LeftButton
+# The cases have 4, 7, 8, 9 and 10, so Youden's index is highest at ≥ 7.
+DATA = Dataset.typed(
+    "Ten patients",
+    {
+        "ill": ["no", "no", "no", "yes", "no", "no", "yes", "yes", "yes", "yes"],
+        "level": [str(value) for value in range(1, 11)],
+        "falls": ["9", "8", "7", "6", "2", "1", "5", "4", "3", "0"],
+    },
+)
+
+
+def show(window, inputs=None):
+    window.model.add("roc", inputs)
+    settle(window)
+    settle(window)
+    return window.page
+
+
+@pytest.fixture
+def page(window):
+    return show(window, RocInputs(data=DATA, outcome="ill", markers=(Marker("level"),)))
+
+
+def counts(page):
+    return [int(tile.text()) for tile in page.at_cutoff.grid.tiles]
+
+
+def place(page, x, y):
+    return page.curves.canvas.plot.frame.point(x, y).toPoint()
+
+
+def drag(window, page, *path):
+    viewport = page.curves.canvas.viewport()
+    QTest.mousePress(viewport, LEFT, pos=place(page, *path[0]))
+    for stop in path[1:]:
+        settle(window)
+        QTest.mouseMove(viewport, place(page, *stop))
+    QTest.mouseRelease(viewport, LEFT, pos=place(page, *path[-1]))
+    settle(window)
+
+
+def open_tab(window, card, title):
+    index = [card.tabs.tabText(at) for at in range(card.tabs.count())].index(title)
+    QTest.mouseClick(card.tabs, LEFT, pos=card.tabs.tabRect(index).center())
+    settle(window)
+
+
+def tick(window, markers, *names):
+    markers.showPopup()
+    for name in names:
+        (item,) = markers.ticks.findItems(name, Qt.MatchFlag.MatchExactly)
+        QTest.mouseClick(markers.ticks.viewport(), LEFT, pos=markers.ticks.visualItemRect(item).center())
+    QTest.keyClick(markers.ticks, Qt.Key.Key_Return)
+    settle(window)
+    assert not markers.menu.isVisible()
+
+
+def test_dragging_the_cutoff_changes_the_table_and_is_one_undo_step(window, page):
+    assert counts(page) == [4, 0, 1, 5]
+    drag(window, page, (0, 0.8), (0.2, 0.82), (0.38, 0.97))
+    assert counts(page) == [5, 2, 0, 3]
+    assert shown_rows(page.at_cutoff)["Specificity"][0] == "60.0%"
+    assert (page.curves.cutoff.text(), page.choices.rule.currentText()) == ("4", "Picked by hand")
+    press(window, "Ctrl+Z")
+    assert (counts(page), page.choices.rule.currentText()) == ([4, 0, 1, 5], "Best Youden index")
+
+
+def test_a_click_on_empty_space_or_on_the_handle_changes_nothing(window, page):
+    before = window.model.study
+    drag(window, page, (0.7, 0.3), (0.6, 0.3))
+    drag(window, page, (0.005, 0.8))
+    assert window.model.study is before
+
+
+def test_arrow_keys_step_to_both_ends_and_typing_sets_any_value(window, page):
+    page.curves.canvas.setFocus()
+    press(window, "Right")
+    assert counts(page) == [4, 1, 1, 4]
+    press(window, "PgDown")
+    assert (counts(page), page.curves.cutoff.text()) == ([0, 0, 5, 5], "> 10")
+    press(window, "PgUp")
+    press(window, "Right")
+    assert counts(page) == [5, 5, 0, 0]
+    retype(window, page.curves.cutoff, "8,5")
+    assert counts(page) == [2, 0, 3, 5]
+    press(window, "Down")
+    assert page.curves.cutoff.text() == "8"
+
+
+def test_a_wrong_cutoff_is_explained_and_keeps_the_curve(window, page):
+    retype(window, page.curves.cutoff, "high")
+    assert "not a number" in page.curves.faults.text() and page.curves.block
+    assert page.at_cutoff.block is None and not window.export_button.isEnabled()
+
+
+def test_moving_a_prespecified_cutoff_takes_away_that_claim(window, page):
+    pick(window, page.choices.rule, "Pre-specified")
+    assert page.curves.cutoff.text() == ""
+    retype(window, page.curves.cutoff, "5")
+    assert "fixed before" in page.at_cutoff.note.text()
+    press(window, "Up")
+    assert page.choices.rule.currentText() == "Picked by hand"
+
+
+def test_hovering_reads_off_a_point(window, page):
+    QTest.mouseMove(page.curves.canvas.viewport(), place(page, 0.3, 0.5))
+    QTest.mouseMove(page.curves.canvas.viewport(), place(page, 0.41, 0.99))
+    labels = [mark.text for mark in page.curves.canvas.figure.marks if isinstance(mark, Label)]
+    assert "level ≥ 4: sensitivity 100.0%, specificity 60.0%" in labels
+    assert not any("drag me" in getattr(mark, "text", "") for mark in page.curves.block.marks)  # what is exported
+
+
+def test_the_other_views_move_the_same_cutoff(window, page):
+    open_tab(window, page.curves, "Distributions")
+    drag(window, page, (6.5, 0), (2.4, 0.05))
+    assert counts(page) == [5, 3, 0, 2]
+    open_tab(window, page.curves, "Precision–recall")
+    drag(window, page, (0.4, 1))
+    assert counts(page) == [2, 0, 3, 5]
+    open_tab(window, page.curves, "All cut-offs")
+    grid = page.curves.table.grid
+    assert grid.currentIndex().data() == "≥ 9"
+    QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(grid.model().index(4, 0)).center())
+    settle(window)
+    assert counts(page) == [4, 1, 1, 4]
+
+
+def test_from_columns_to_a_rule_out_cutoff_and_a_two_by_two_of_its_own(window):
+    page = show(window, RocInputs(data=DATA))
+    pick(window, page.choices.outcome, "ill")
+    assert page.choices.positive.currentText() == "yes"
+    tick(window, page.choices.markers, "level", "falls")
+    assert shown_rows(page.areas)["falls"][0] == "0.320"
+    click(window, page.areas.flip)
+    assert shown_rows(page.areas)["falls"][0] == "0.680" and not page.areas.flip.isVisible()
+    pick(window, page.choices.rule, "Sensitivity at least")
+    retype(window, page.choices.at_least, "95")
+    assert counts(page) == [5, 2, 0, 3]
+    pick(window, page.curves.marker, "falls")
+    assert (page.choices.direction.currentText(), page.curves.sign.text()) == ("lower falls", "≤")
+    click(window, page.at_cutoff.own_analysis)
+    assert window.model.entry.name == "falls ≤ 6"
+    assert [tile.text() for tile in window.page.grid.tiles] == ["5", "2", "0", "3"]
+
+
+def test_a_target_out_of_reach_says_so(window):
+    page = show(window, RocInputs(data=DATA, outcome="ill", markers=(Marker("falls"),), rule="specificity"))
+    assert page.at_cutoff.block is None and "No cut-off" in page.at_cutoff.empty
+
+
+def test_the_prevalence_panel_follows_once_scrolled_into_view(window, page):
+    retype(window, page.prevalence.fields[0], "10")
+    page.side.verticalScrollBar().setValue(0)
+    retype(window, page.curves.cutoff, "4")
+    page.side.ensureWidgetVisible(page.words)
+    settle(window)
+    assert "Of the 460 who test positive, 100 have it" in page.words.words.toPlainText()
+
+
+def test_held_out_results_need_asking_and_undo_keeps_the_record(window):
+    parts = ["test", *["training"] * 5, "test", "test", "training", "training"]
+    page = show(window, RocInputs().with_data(DATA.with_column(Column.of_texts("Split", parts))))
+    pick(window, page.choices.outcome, "ill")
+    tick(window, page.choices.markers, "level")
+    assert counts(page) == [2, 0, 1, 4]
+    answer("Not yet")
+    click(window, page.at_cutoff.reveal)
+    assert counts(page) == [2, 0, 1, 4]
+    answer("Show")
+    click(window, page.at_cutoff.reveal)
+    assert counts(page) == [0, 0, 2, 1]
+    window.activateWindow()  # with no window manager, nothing does so after a dialog
+    settle(window)
+    press(window, "Ctrl+Z")
+    retype(window, page.curves.cutoff, "7")
+    assert sum(counts(page)) == 7
+    asked = answer("Show")
+    click(window, page.at_cutoff.reveal)
+    assert "already viewed under level ≥ 9" in asked[0]
+    assert counts(page) == [2, 0, 0, 1] and "more than one cut-off" in page.at_cutoff.note.text()
+
+
+def test_switching_the_split_off_is_a_look(window):
+    data = DATA.with_column(Column.of_texts("Split", ["training", "test"] * 5))
+    page = show(window, RocInputs(outcome="ill", markers=(Marker("level"),)).with_data(data))
+    click(window, page.choices.more_link)
+    assert (page.choices.training.currentText(), page.choices.held_out.currentText()) == ("training", "test")
+    pick(window, page.choices.split, "None")
+    window.model.undo_stack.undo()
+    assert "split switched off" in settle(window).section.find("results").paragraphs[-1]
+
+
+def test_ratings_typed_and_pasted(window):
+    page = show(window)
+    click(window, page.no_file)
+    assert QApplication.focusWidget() is page.choices.ratings.tiles[0]
+    type_keys(window, "1\t3\t\t\t\t3\t1")
+    assert shown_rows(page.areas)["Rating"][0] == "0.750"
+    page.paste("\tHealthy\tDiseased\nlow\t33\t3\nmid\t23\t15\nhigh\t2\t33\nTotal\t58\t51")
+    settle(window)
+    open_tab(window, page.curves, "Categories")
+    assert shown_rows(page.curves)["high"][:3] == ["33", "2", "18.8"]  # (33/51) / (2/58)
+
+
+def test_the_example_by_keyboard_with_names_for_everything(window):
+    page = show(window)
+    click(window, page.notice.example)
+    click(window, page.choices.more_link)
+    stops = list(tab_stops(page))
+    assert {page.curves.canvas, page.curves.cutoff, page.choices.seed, page.prevalence.slider} <= set(stops)
+    assert all(stop.accessibleName() or stop.text() for stop in stops)
+    page.choices.markers.setFocus()
+    press(window, "Space")
+    QTest.keyClick(page.choices.markers.ticks, Qt.Key.Key_End)
+    QTest.keyClick(page.choices.markers.ticks, Qt.Key.Key_Space)
+    QTest.keyClick(page.choices.markers.ticks, Qt.Key.Key_Escape)
+    assert page.choices.markers.currentText() == "troponin, score, albumin"
+    assert not page.choices.markers.menu.isVisible()
