@@ -76,7 +76,7 @@ class Label(Struct, frozen=True):
     y: float
     text: str
     colour: Colour = "ink"
-    side: Literal["left", "right", "above", "below", "above-left", "below-right", "centre"] = "right"
+    side: Literal["left", "right", "above", "below", "above-left", "below-left", "below-right", "centre"] = "right"
     strong: bool = False
     pill: bool = False  # light text on a dark, rounded background
     screen_only: bool = False  # such as "drag me"

@@ -17,6 +17,7 @@ _SIDES = {
     "left": (-1, 0),
     "above": (0, -1),
     "below": (0, 1),
+    "below-left": (-1, 1),
     "centre": (0, 0),
 }
 
@@ -91,7 +92,7 @@ def _paint_label(painter: QPainter, label: Label, frame: Frame, taken: list[QRec
 
     wanted = _SIDES[label.side]
     farther = [(wanted[0] or 1, step * sign) for step in (1, 2.4, 3.8) for sign in (1, -1)]
-    tries = (beside(*side) for side in (wanted, *list(_SIDES.values())[:-1], (-1, 1), *farther))
+    tries = (beside(*side) for side in (wanted, *list(_SIDES.values())[:-1], *farther))
     area = next((a for a in tries if bounds.contains(a) and not any(map(a.intersects, taken))), beside(*wanted))
     area.moveLeft(max(min(area.left(), frame.whole.right() - width), 0))
     area.moveTop(max(min(area.top(), frame.whole.bottom() - height), 0))
