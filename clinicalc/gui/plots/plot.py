@@ -32,6 +32,10 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         if specs := self.generateDrawSpecs(painter):
             self.drawPicture(painter, *specs)
 
+    def mapToDevice(self, point: Any) -> Any:
+        # pyqtgraph asks the scene's view, and draws no axis for a file, which has none. Items are in pixels already.
+        return point
+
     def boundingRect(self) -> QRectF:
         return QRectF(self.rect()).adjusted(-60, -12, 60, 12)  # the end labels overhang
 
@@ -63,8 +67,8 @@ class Plot:
             axis.setStyle(tickTextOffset=5, textFillLimits=[(0, 99)], autoReduceTextSpace=False)
             axis.setZValue(-2)
             self._cache(axis, True)
-        for item in (*self._axes.values(), self._overlay):
-            scene.addItem(item)
+            scene.addItem(axis)
+        scene.addItem(self._overlay)
 
     def draw(self, figure: Figure, width: float, height: float, colours: Colours) -> None:
         frame, legend = arrange(figure, width, height)
@@ -86,7 +90,6 @@ class Plot:
             if index >= len(series) or item is not self._drawn[index][1]:
                 self._scene.removeItem(item)
         self._overlay.shown = figure, frame, legend, colours, self._on_screen
-        self._overlay.update()
 
     def _new_item(self, mark: Series, depth: int) -> Any:
         if isinstance(mark, Line):
@@ -139,6 +142,8 @@ class Plot:
         for side, (axis, ticks, area) in places.items():
             item = self._axes[side]
             item.setVisible(bool(axis.ticks or axis.label))
+            if not item.isVisible():
+                continue
             item.setPen(plain_pen(colours.of("faint")))
             item.setTextPen(colours.of("muted"))
             label = metrics.elidedText(axis.label, elide, max(area.width(), area.height()) + 30)
