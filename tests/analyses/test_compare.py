@@ -144,3 +144,9 @@ def test_extreme_counts_give_a_whole_report(source, counts):
     cells = [cell.text for row in section.find("differences").rows for cell in row.cells]
     assert "nan" not in " ".join([*cells, *section.find("results").paragraphs])
     assert section.find("forest").x.low < 0 < section.find("forest").x.high
+
+
+def test_long_names_stay_apart_in_figures():
+    names = {"first_name": "High-sensitivity cardiac troponin I", "second_name": "High-sensitivity cardiac troponin T"}
+    rows = run(paired=typed(*range(8)), **names).section().find("accuracy").y.ticks
+    assert [label for _, label in rows[:2]] == [f"Sensitivity: High-sensiti… troponin {end}" for end in "IT"]

@@ -23,6 +23,11 @@ _HINTS = {
 _COLOURS: tuple[Colour, Colour] = ("orange", "blue")
 
 
+def shortened(name: str, most: int = 24) -> str:
+    """Cut in the middle, since two tests' names often differ only at the end."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+
+
 def differences_table(found: Comparison) -> Table:
     style, (first, second) = found.style, found.names
     rows = []
@@ -84,8 +89,8 @@ def differences_figure(found: Comparison) -> Figure:
         cell = style.estimate(gap, style.points)
         text = f"{cell.text} ({interval_text(cell)})" if cell.limits else "not estimable"
         marks.append(Label(cell.value or 0, -row, text, side="above", strong=True))
-    marks.append(Label(0, y.low + 0.12, f"← {second} is better", "muted", "left"))
-    marks.append(Label(0, y.low + 0.12, f"{first} is better →", "muted", "right"))
+    marks.append(Label(0, y.low + 0.12, f"← {shortened(second)} is better", "muted", "left"))
+    marks.append(Label(0, y.low + 0.12, f"{shortened(first)} is better →", "muted", "right"))
     caption = (
         f"Differences in sensitivity and specificity, {first} minus {second}, each with its {style.interval_label}."
     )
@@ -97,7 +102,7 @@ def accuracy_figure(found: Comparison) -> Figure:
     marks: list[Mark] = []
     for chosen, colour in zip(RATES, _COLOURS, strict=True):
         marks += forest_marks([estimate if rate == chosen else Estimate(None) for rate, _, estimate in rows], colour)
-    y = forest_rows([f"{rate.capitalize()}: {label}" for rate, label, _ in rows])
+    y = forest_rows([f"{rate.capitalize()}: {shortened(label)}" for rate, label, _ in rows])
     caption = f"Sensitivity and specificity of each test, each with its {found.style.interval_label}."
     x = percent_axis("Sensitivity or specificity", grid=True)
     return Figure("accuracy", "Each test", caption, x, y, tuple(marks), shape=0.2 + 0.045 * len(rows))

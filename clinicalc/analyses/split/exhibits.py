@@ -75,7 +75,9 @@ def rows_table(first_row: int, codes: NDArray[np.int16], labels: Sequence[str], 
     count, cells = plan.settings.style.count, [*map(Cell, labels), Cell("")]
     rows = LazyRows(len(codes), lambda index: Row((count(first_row + index), cells[codes[index]])))
     caption = f"The part of each row of the data, to be pasted beside them from row {first_row} on."
-    return Table("rows", "Split by row", (Heading("Row"), Heading("Split", numeric=False)), rows, caption)
+    return Table(
+        "rows", "Split by row", (Heading("Row", numeric=False), Heading("Split", numeric=False)), rows, caption
+    )
 
 
 def intervals_figure(plan: Plan) -> Figure:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from clinicalc.analyses.compare.exhibits import shortened
 from clinicalc.analyses.compare.pasting import pasted_half
 from clinicalc.analyses.compare.sources import GROUPS, ROLES, TABLE_LABELS, CompareInputs
 from clinicalc.gui.data.choice import DataChoice
@@ -29,7 +30,7 @@ def _shape(half: int, inputs: CompareInputs) -> Shape:
     paths = tuple(tuple(f"{field}.{4 * half + 2 * line + at}" for at in range(2)) for line in range(2))
     if field == "separate":
         return Shape(("Positive", "Negative"), ("Disease", "No disease"), paths, TABLE_LABELS)
-    first, second = (name if len(name) <= 14 else name[:13] + "…" for name in inputs.typed_names)
+    first, second = (shortened(name, 14) for name in inputs.typed_names)
     return Shape((f"{first} +", f"{first} −"), (f"{second} +", f"{second} −"), paths)
 
 
