@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QMenu, QStyleOptionComboBox, QWidget
 
 from clinicalc.data.columns import categories
 from clinicalc.errors import Incomplete, InputError
@@ -15,6 +15,7 @@ from clinicalc.gui.widgets.basics import looking, restyle
 from clinicalc.study.evaluate import Outcome
 
 _MOST_LEVELS = 200
+_ARROW_AND_PADDING = 38
 
 
 def fault_in(outcome: Outcome | None, path: str) -> str:
@@ -114,6 +115,12 @@ class DropDown(QComboBox):
             super().wheelEvent(event)
         else:
             event.ignore()
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """A long item ends in "…", where Qt would cut it in mid-letter."""
+        super().initStyleOption(option)
+        room = self.width() - _ARROW_AND_PADDING
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
