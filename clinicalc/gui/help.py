@@ -17,8 +17,10 @@ _PICTURE_WIDTH = 820
 
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="clinicalc manual")
-        self.browser = QTextBrowser(openLinks=False, accessibleName="Manual")
+        super().__init__(parent)
+        self.setWindowTitle("clinicalc manual")
+        self.browser = QTextBrowser(openLinks=False)
+        self.browser.setAccessibleName("Manual")
         self.browser.document().setDocumentMargin(18)
         self.browser.anchorClicked.connect(self._follow)
         self.browser.sourceChanged.connect(self._tidy)

@@ -92,7 +92,8 @@ class _Delegate(LiveDelegate):
 
 class _List(QListView):
     def __init__(self, sidebar: "Sidebar") -> None:
-        super().__init__(dragDropMode=QAbstractItemView.DragDropMode.InternalMove)
+        super().__init__()
+        self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self._sidebar = sidebar
 
     def sizeHint(self) -> QSize:

@@ -25,7 +25,8 @@ from clinicalc.study.model import SUFFIX
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.model = StudyModel(new_study(), self)
         self.documents = Documents(self, self.model)
         self.recovery = Recovery(self, self.model, self.documents)
@@ -91,7 +92,8 @@ class Window(QMainWindow):
     def _allow_export(self) -> None:
         outcome = self.model.outcome
         whole = outcome is not None and outcome.section is not None and not outcome.problems
-        for command in (self.export_button, *self._needy):
+        self.export_button.setEnabled(whole)
+        for command in self._needy:
             command.setEnabled(whole)
 
     def _warn(self, text: str) -> None:
@@ -150,7 +152,7 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.open(path))  # the file manager waits until a drop returns
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        move_focus(self.centralWidget(), forward)
+        move_focus(self.centralWidget() or self, forward)
         return True
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -13,6 +13,7 @@ from clinicalc.stats.estimate import Estimate
 DecimalMark = Literal[".", ","]
 NOT_ESTIMABLE = "–"
 _MOST_PLACES = 12
+_NOISE = 1e-15  # what floating point leaves of a sum that is exactly 0 or 1
 
 
 class Style(Struct, frozen=True):
@@ -26,6 +27,10 @@ class Style(Struct, frozen=True):
     confidence: float = 0.95
 
     def percent(self, share: float) -> Cell:
+        if 0 < share < 1e-10:
+            return Cell(self._marked("<0.00000001%"))
+        if _NOISE < 1 - share < 1e-10:
+            return Cell(self._marked(">99.99999999%"))
         text, places = _rounded(share * 100, self.decimals, edge=100)
         return Cell(self._marked(text) + "%", share, places, "percent")
 
@@ -157,7 +162,7 @@ def _exponent(size: float) -> int:
 
 def _rounded(value: float, places: int, edge: float = 0) -> tuple[str, int]:
     """Rounds halves up, as people and spreadsheets do, with more places if it would land on 0 or ±`edge`."""
-    exact = Decimal(f"{value + 0.0:.14g}")
+    exact = Decimal(f"{value if abs(value) > _NOISE else 0:.14g}")
     if abs(value) >= 1e14:
         return format(exact, "f"), 0
     while True:

@@ -103,7 +103,7 @@ def _read(archive: zipfile.ZipFile, progress: Progress) -> Study:
     if not 0 < len(ids) == len(contents.analyses) <= MOST_ANALYSES or max(ids) >= contents.next_id:
         raise ValueError("the analyses are misnumbered")
     datasets: dict[int, Dataset] = {}
-    entries = []
+    entries: list[Entry] = []
     for saved in contents.analyses:
         progress(len(entries) / len(ids))
         if saved.kind not in KINDS:

@@ -66,12 +66,13 @@ def predictive_values(findings: Findings) -> Figure:
             marks.append(Band(x, curve(ratio.lower, positive), curve(ratio.upper, positive), colour))
         if ratio.value is not None:
             marks.append(Line(x, curve(ratio.value, positive), colour, "solid" if positive else "dashed", legend=name))
-    for place, found in findings.pictured:
-        at = math.log10(place.prevalence)
-        marks.append(Line((at, at), (0, 1), "muted", "dotted", 1))
-        if (ppv := found.ppv.value) is not None:
-            marks.append(Points((at,), (ppv,), "orange", 10, hollow=True))
-            marks.append(Label(at, ppv, f"PPV {style.percent(ppv).text}", "orange", "below-right", strong=True))
+    places = [(math.log10(place.prevalence), found.ppv.value) for place, found in findings.pictured]
+    marks.append(
+        Line([x for at, _ in places for x in (at, at, _NAN)], [0, 1, _NAN] * len(places), "muted", "dotted", 1)
+    )
+    points = [(at, ppv) for at, ppv in places if ppv is not None]
+    marks.append(Points([at for at, _ in points], [ppv for _, ppv in points], "orange", 10, hollow=True))
+    marks += [Label(at, ppv, f"PPV {style.percent(ppv).text}", "orange", "below-right", True) for at, ppv in points]
     caption = f"Positive (PPV) and negative (NPV) predictive values of {findings.scenario.the_test} against prevalence"
     caption += f", with {style.interval_label} bands." if findings.counts else "."
     return Figure("predictive", "Predictive values", caption, axis, percent_axis("Probability", True), tuple(marks))
@@ -90,7 +91,7 @@ def _fagan_scales(reach: int, style: Style) -> tuple[Mark, ...]:
         (x, side * _log_odds(p), style.exact_percent(p).text) for p in probabilities for x, side in ((0, -1), (2, 1))
     ]
     ticks += [(1, power / 2, style.exact(10.0**power).text) for power in range(-4, 5, 1 if reach <= 3 else 2)]
-    strokes = [((x, x, _NAN), (-reach, reach, _NAN)) for x in range(3)]
+    strokes = [((x, x, _NAN), (-1.0 * reach, 1.0 * reach, _NAN)) for x in (0.0, 1.0, 2.0)]
     strokes += [((x - 0.02, x + 0.02, _NAN), (y, y, _NAN)) for x, y, _ in ticks]
     scales = Line([x for xs, _ in strokes for x in xs], [y for _, ys in strokes for y in ys], "muted", width=1)
     return scales, *(Label(x, y, text, "muted", "right" if x else "left") for x, y, text in ticks)

@@ -31,32 +31,21 @@ def _work_forever() -> None:
 _worker = threading.Thread(target=_work_forever, name="analyses", daemon=True)
 
 
-class _Edit(QUndoCommand):
-    def __init__(self, model: "StudyModel", after: Study, text: str, run: Hashable, show: int) -> None:
-        super().__init__(text)
-        self._model, self._run = model, run
-        self._before, self._after = (model.study, model.current_id), (after, show)
-        self._fresh = True
+class _Step(QUndoCommand):
+    """The model extends a step itself: PySide can crash on the commands that Qt deletes as it merges them."""
 
-    def id(self) -> int:
-        return -1 if self._run is None else 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Edit) or other._run != self._run:
-            return False
-        self._after = other._after
-        self.setObsolete(self._after[0] == self._before[0])
-        return True
+    def __init__(self, model: "StudyModel", text: str) -> None:
+        super().__init__(text.replace("&", "&&"))
+        self._model = model
+        self._before = model.study, model.current_id
+        self.after: tuple[Study, int] | None = None
 
     def redo(self) -> None:
-        study, shown = self._after
-        self._model._become(study if self._fresh else study.restored_over(self._model.study), shown)
-        self._fresh = False
+        if self.after:
+            self._model.restore(*self.after)
 
     def undo(self) -> None:
-        study, shown = self._before
-        self._model.end_run()
-        self._model._become(study.restored_over(self._model.study), shown)
+        self._model.restore(*self._before)
 
 
 class StudyModel(QObject):
@@ -74,7 +63,7 @@ class StudyModel(QObject):
         self.outcome: Outcome | None = None  # of the current analysis; None while it is being worked out
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(_MOST_UNDO_STEPS)
-        self._run = 0
+        self._open: tuple[Hashable, _Step] | None = None  # the run that further edits may join
         self._job: Job[Outcome] | None = None
         self._poll = QTimer(self, interval=10, timerType=Qt.TimerType.PreciseTimer)
         self._poll.timeout.connect(self._collect)
@@ -92,12 +81,21 @@ class StudyModel(QObject):
 
     def edit(self, study: Study, text: str, run: Hashable = None, show: int | None = None) -> None:
         """One undo step named `text`. Edits with the same `run` join it, until `end_run`."""
-        if study != self.study:
-            key = None if run is None else (self._run, self.current_id, run)
-            self.undo_stack.push(_Edit(self, study, text.replace("&", "&&"), key, show or self.current_id))
+        if study == self.study:
+            return
+        if run is None or self._open is None or self._open[0] != run:
+            self._open = run, _Step(self, text)
+            self.undo_stack.push(self._open[1])
+        self._open[1].after = after = study, show or self.current_id
+        self._become(*after)
 
     def end_run(self) -> None:
-        self._run += 1
+        self._open = None
+
+    def restore(self, study: Study, shown: int) -> None:
+        """For undo and redo."""
+        self.end_run()
+        self._become(study.restored_over(self.study), shown)
 
     def set_inputs(self, inputs: Inputs, text: str, run: Hashable = None) -> None:
         self.edit(self.study.changing(self.current_id, inputs=inputs), text, run)
@@ -120,11 +118,13 @@ class StudyModel(QObject):
     def load(self, study: Study, path: Path | None) -> None:
         """Starts afresh with another study."""
         self.path, self.evaluator = path, Evaluator()
+        self.end_run()
         self.undo_stack.clear()
         self._become(study, study.entries[0].id)
 
     def saved_as(self, path: Path) -> None:
         self.path = path
+        self.end_run()
         self.undo_stack.setClean()
         self.saved.emit()
 

@@ -28,7 +28,6 @@ class Page(QScrollArea):
         layout = column(*parts)
         layout.setContentsMargins(14, 0, 14, 12)
         self.setWidget(panel(layout))
-        self.widget().setAutoFillBackground(False)
 
     def start_typing(self) -> None:
         """Puts the cursor where the user begins."""

@@ -28,6 +28,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(parent, background=theme.colours.card)
         self.plot = Plot(self.scene(), on_screen=True)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        # The scene would ask for its repaint an event later than the rest of the page, and so cost a second one.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setMinimumSize(240, 220)
@@ -46,6 +49,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _draw(self) -> None:
         if self.figure and self.isVisible():
             self.plot.draw(self.figure, self.width(), self.height(), theme.colours)
+            self.viewport().update()
 
     def sizeHint(self) -> QSize:
         return QSize(300, 220)

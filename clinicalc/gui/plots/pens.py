@@ -6,7 +6,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 from clinicalc.gui.theme import Colours
 from clinicalc.report.figures import Band, Group, Line, Points
 
-_DASHES = {"dashed": [4, 2.5], "dotted": [1.2, 2.2], "dash-dot": [5, 2, 1, 2]}
+_DASHES: dict[str, list[float]] = {"dashed": [4, 2.5], "dotted": [1.2, 2.2], "dash-dot": [5, 2, 1, 2]}
 _CORNERS = {
     "triangle": ((0, -0.6), (0.55, 0.45), (-0.55, 0.45)),
     "diamond": ((0, -0.65), (0.65, 0), (0, 0.65), (-0.65, 0)),

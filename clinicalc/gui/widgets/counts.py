@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QSizePolicy, QWidget
 
 from clinicalc.data.blocks import CountBlock, read_count_block, split_block
 from clinicalc.data.numbers import read_count
@@ -34,12 +34,7 @@ class _Tile(TextField):
         super().__init__(grid.binder, "", "")
         self.grid, self.caption = grid, ""
         self.setAlignment(_ALIGN.AlignCenter)
-
-    def sizeHint(self) -> QSize:
-        return QSize(96 if self.caption else 52, super().sizeHint().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(88 if self.caption else 36, super().minimumSizeHint().height())
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def paste_clipboard(self) -> None:
         text = QApplication.clipboard().text()
@@ -63,6 +58,30 @@ class _Tile(TextField):
             painter.drawText(self.rect().adjusted(0, 0, 0, -4), _ALIGN.AlignHCenter | _ALIGN.AlignBottom, self.caption)
 
 
+class _Total(QWidget):
+    """Unlike a label, it lays the page out again only when it needs more room."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text, self.side = "", _ALIGN.AlignRight
+        self.setMinimumHeight(self.fontMetrics().height())
+
+    def setAlignment(self, side: Qt.AlignmentFlag) -> None:
+        self.side = side
+
+    def setText(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.setAccessibleName(f"Total {text}")
+            self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * max(len(text), 4) + 4)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter = QPainter(self)
+        painter.setPen(theme.colours.of("muted"))
+        painter.drawText(self.rect(), self.side, self.text)
+
+
 class CountGrid(QWidget):
     """`shape` describes the table from the inputs. Without it, the page calls `show_counts`.
 
@@ -80,8 +99,8 @@ class CountGrid(QWidget):
         self.binder, self._on_paste = binder, on_paste
         self.tiles: list[_Tile] = []  # those in use, row by row
         self._shape = Shape((), ())
-        self._spare: dict[str, list[Any]] = {"tile": [], "name": [], "label": []}
-        self._totals: list[QLabel] = []
+        self._spare: dict[str, list[Any]] = {"tile": [], "name": [], "label": [], "total": []}
+        self._totals: list[_Total] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
         self._refusal = label(look="error", wrap=True)
@@ -144,6 +163,7 @@ class CountGrid(QWidget):
         makers: dict[str, Callable[[], QWidget]] = {
             "tile": lambda: _Tile(self),
             "name": lambda: TextField(self.binder, "", "Category name"),
+            "total": _Total,
             "label": lambda: label(look="muted", wrap=True),
         }
 
@@ -156,14 +176,14 @@ class CountGrid(QWidget):
             widget.show()
             return widget
 
-        def words(text: str, line: int, at: int, side: Qt.AlignmentFlag, path: str = "") -> Any:
-            widget = place("name" if path else "label", line, at)
+        def words(text: str | None, line: int, at: int, side: Qt.AlignmentFlag, path: str = "") -> Any:
+            widget = place("name" if path else "total" if text is None else "label", line, at)
             widget.setAlignment(side | _ALIGN.AlignVCenter)
             if path:
                 widget.path = path
                 widget.setPlaceholderText(text)
                 widget.setMinimumWidth(36)
-            else:
+            elif text is not None:
                 widget.setText(text if len(text) <= 48 else text[:47] + "…")
             return widget
 
@@ -175,9 +195,9 @@ class CountGrid(QWidget):
         self.tiles = [self._dress(place("tile", r + 1, c + 1), r, c) for r in range(height) for c in range(width)]
         words("Total", 0, width + 1, _ALIGN.AlignRight)
         words("Total", height + 1, 0, _ALIGN.AlignLeft)
-        self._totals = [words("", line + 1, width + 1, _ALIGN.AlignRight) for line in range(height)]
-        self._totals += [words("", height + 1, at + 1, _ALIGN.AlignHCenter) for at in range(width)]
-        self._totals.append(words("", height + 1, width + 1, _ALIGN.AlignRight))
+        self._totals = [words(None, line + 1, width + 1, _ALIGN.AlignRight) for line in range(height)]
+        self._totals += [words(None, height + 1, at + 1, _ALIGN.AlignHCenter) for at in range(width)]
+        self._totals.append(words(None, height + 1, width + 1, _ALIGN.AlignRight))
         for at in range(self._grid.columnCount()):
             self._grid.setColumnStretch(at, int(0 < at <= width))
         for kind, widgets in self._spare.items():
@@ -192,6 +212,7 @@ class CountGrid(QWidget):
         tile.path = shape.paths[line][at] if shape.paths else ""
         tile.caption = shape.captions[index] if index < len(shape.captions) else ""
         tile.setAccessibleName(", ".join(filter(None, (tile.caption, shape.rows[line], shape.columns[at]))))
+        tile.setMinimumWidth(88 if tile.caption else 36)
         tile.setReadOnly(not shape.paths)
         tile.setFocusPolicy(Qt.FocusPolicy.StrongFocus if shape.paths else Qt.FocusPolicy.NoFocus)
         restyle(tile, "look", "wrong" if shape.diagonal and line != at else "right")

@@ -157,8 +157,7 @@ class ResultCard(Card):
         from clinicalc.gui.output.dialogs import save_block
 
         if self.block:
-            settings = self.binder.model.study.settings
-            save_block(self, self.block, settings.paper, settings.decimal_mark)
+            save_block(self, self.block, self.binder.model.study.settings)
 
     def _show_progress(self, share: float) -> None:
         if self.isVisible() and self._veil.isVisible():
@@ -195,7 +194,9 @@ class ResultCard(Card):
             elif title != self.tabs.tabText(at):
                 self.tabs.setTabText(at, title)
         self.tabs.setCurrentIndex(index if self._with_tabs else 0)
-        self.tabs.setElideMode(Qt.TextElideMode.ElideNone if len(titles) > 1 else Qt.TextElideMode.ElideRight)
+        elide = Qt.TextElideMode.ElideNone if len(titles) > 1 else Qt.TextElideMode.ElideRight
+        if elide != self.tabs.elideMode():  # setting it lays the whole page out again
+            self.tabs.setElideMode(elide)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus if len(titles) > 1 else Qt.FocusPolicy.NoFocus)
         self.tabs.blockSignals(False)
 

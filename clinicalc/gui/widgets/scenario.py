@@ -45,7 +45,9 @@ class PrevalenceCard(Card):
         self.fields: list[TextField] = []
         self._lines: list[QWidget] = []
         self._list = column(gap=5)
-        self.slider = _Slider(Qt.Orientation.Horizontal, maximum=len(_STOPS) - 1, pageStep=13)
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(_STOPS) - 1)
+        self.slider.setPageStep(13)
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.slider.setAccessibleName("Prevalence")
         self.slider.valueChanged.connect(self._slide)

@@ -1,0 +1,118 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clinicalc.analyses.accuracy.pasting import pasted_counts
+from clinicalc.analyses.accuracy.result import AccuracyInputs, AccuracyResult
+from clinicalc.analyses.accuracy.scenario import DESIGNS, Population, Scenario
+from clinicalc.analyses.base import Context
+from clinicalc.errors import InputError
+from clinicalc.export.text import as_text
+from clinicalc.report.document import compose
+
+
+def run(tp, fp, fn, tn, *prevalences, design="cohort", names=("", ""), **more):
+    populations = tuple(Population("", each) for each in prevalences)
+    scenario = Scenario(test=names[0], condition=names[1], design=design, populations=populations)
+    return AccuracyResult(
+        AccuracyInputs(tp=str(tp), fp=str(fp), fn=str(fn), tn=str(tn), scenario=scenario, **more), Context()
+    )
+
+
+def report(result):
+    return " ".join(as_text(compose("Test", [result.section()], "A4")).split())
+
+
+def plain(result):
+    return " ".join(result.section().find("plain").paragraphs)
+
+
+def test_plain_words_give_natural_frequencies_that_add_up():
+    words = plain(run(90, 27, 10, 873, "1"))
+    assert "of 1,000 people, about 10 have the disease" in words
+    assert "Of the 39 who test positive, 9 have it. Of the 961 who test negative, 1 has it." in words
+
+
+def test_plain_words_warn_of_a_misleading_accuracy_and_of_a_small_group_only_when_due():
+    words = plain(run(5, 40, 5, 950))
+    assert "the test scores 95.5%, but calling everyone negative would score 99.0%" in words
+    assert "With only 10 people" in words
+    assert "misleads" not in plain(run(90, 27, 10, 873))
+    assert "too small" not in plain(run(90, 27, 10, 873))
+
+
+def test_names_flow_into_all_text():
+    text = report(run(90, 27, 10, 873, "5", names=("hsTnT", "infarction")))
+    assert "hsTnT finds 90.0% of people with infarction" in text
+    assert "the disease" not in text
+
+
+def test_a_case_control_sample_has_predictive_values_only_at_an_entered_prevalence():
+    result = run(90, 10, 10, 90, "10", design="case-control")
+    assert result.values()["ppv"].value is None
+    assert result.values()["at_prevalence"][0]["ppv"].value == pytest.approx(0.09 / (0.09 + 0.09))
+    assert "in this sample" not in report(result).lower()
+
+
+def test_a_comparison_with_an_imperfect_test_speaks_only_of_agreement():
+    result = run(40, 5, 10, 145, "10", design="agreement")
+    values = result.values()
+    assert [values[f"{kind}_agreement"].value for kind in ("positive", "negative", "overall")] == [
+        0.8,
+        145 / 150,
+        0.925,
+    ]
+    assert not any(word in report(result).lower() for word in ("sensitivity", "specificity", "predictive", "ppv"))
+
+
+def test_indeterminate_results_are_reported_three_ways():
+    result = run(18, 0, 2, 30, indeterminate=True, indeterminate_present="1", indeterminate_absent="2")
+    ways = result.values()["indeterminate"]
+    rates = {way: (values["sensitivity"].value, values["specificity"].value) for way, values in ways.items()}
+    assert rates == {"left_out": (0.9, 1), "counted_positive": (19 / 21, 30 / 32), "counted_negative": (18 / 21, 1)}
+
+
+def test_methods_name_just_what_was_used():
+    text = report(run(90, 27, 10, 873))
+    assert all(name in text for name in ("Wilson", "Koopman", "Miettinen"))
+    assert not any(name in text for name in ("Clopper", "Simel", "Woolf", "Mercaldo"))
+
+
+cell = st.sampled_from([0, 0, 1, 7, 10**9])
+
+
+@settings(max_examples=200)
+@given(
+    st.tuples(cell, cell, cell, cell).filter(any),
+    st.sampled_from(list(DESIGNS)),
+    st.sampled_from(["", "0.001", "99.9"]),
+)
+def test_any_table_gives_a_report_without_raw_values(counts, design, prevalence):
+    words = report(run(*counts, prevalence, design=design)).replace(",", " ").replace(".", " ").split()
+    assert not {"nan", "inf", "None", "nan%"} & set(words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "90\t27\n10\t873",
+        "\tDisease\tNo disease\tTotal\nPositive\t90\t27\t117\nNegative\t10\t873\t883\nTotal\t100\t900\t1000",
+        "\tPCR negative\tPCR positive\nAntigen negative\t873\t10\nAntigen positive\t27\t90",
+        "\tTest positive\tTest negative\nDisease present\t90\t10\nDisease absent\t27\t873",
+        "\tControls\tCases\nTest +\t27\t90\nTest −\t873\t10",
+        "\tNormal\tAbnormal\nPositive\t27\t90\nNegative\t873\t10",
+    ],
+)
+def test_a_pasted_table_lands_the_right_way_round(text):
+    inputs = pasted_counts(AccuracyInputs(), text)
+    assert (inputs.tp, inputs.fp, inputs.fn, inputs.tn, inputs.indeterminate) == ("90", "27", "10", "873", False)
+
+
+def test_a_pasted_row_of_invalid_results_is_kept_wherever_it_stands():
+    inputs = pasted_counts(AccuracyInputs(), "\tIll\tWell\nPositive\t18\t0\nInvalid\t1\t2\nNegative\t2\t30")
+    assert (inputs.fn, inputs.tn, inputs.indeterminate_present, inputs.indeterminate_absent) == ("2", "30", "1", "2")
+
+
+def test_a_block_of_another_size_is_refused():
+    with pytest.raises(InputError, match="2 rows and 2 columns"):
+        pasted_counts(AccuracyInputs(), "1\t5\t9\t3\n4\t7\t2\t8")

@@ -1,0 +1,151 @@
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip
+
+from tests.gui.driving import click, pick, press, retype, shown_rows, type_keys
+
+COUNTS = "670\t202\t74\t640"  # epiR's example, whose limits are in the conformance cases
+
+
+def visible_text(window):
+    return " ".join(label.text() for label in window.findChildren(QLabel) if label.isVisible())
+
+
+def cells(window):
+    return [tile.text() for tile in window.page.grid.tiles]
+
+
+def test_it_opens_empty_with_the_cursor_in_the_first_cell(window):
+    assert QApplication.focusWidget() is window.page.grid.tiles[0]
+    assert cells(window) == [""] * 4
+    assert "Type the four counts" in visible_text(window)
+    assert not window.export_button.isEnabled()
+
+
+def test_typed_counts_reach_the_screen_and_the_clipboard(window):
+    type_keys(window, COUNTS)
+    rows = shown_rows(window.page.tables)
+    assert rows["Sensitivity (recall)"] == ["90.1%", "87.7 to 92.0", "670/744"]
+    assert rows["Specificity"] == ["76.0%", "73.0 to 78.8", "640/842"]
+    click(window, window.page.tables.copy_link)
+    copied = QApplication.clipboard().mimeData()
+    assert "Sensitivity (recall)\t90.1%\t87.7 to 92.0" in copied.text()
+    assert "<table" in copied.html()
+    assert "87.7 to 92.0" in copied.html()
+
+
+@pytest.mark.parametrize("text", ["-3", "2.5", "many", "1000000001"])
+def test_a_bad_count_is_explained_and_takes_the_old_result_away(window, text):
+    type_keys(window, COUNTS)
+    retype(window, window.page.grid.tiles[1], text)
+    assert "False positive: " in visible_text(window)
+    assert window.page.grid.tiles[1].property("wrong")
+    assert not window.page.tables.table.isVisible()
+    assert not window.page.tables.copy_link.isEnabled()
+    assert not window.export_button.isEnabled()
+
+
+def test_an_empty_cell_is_not_a_zero(window):
+    type_keys(window, "18\t\t2\t30")
+    assert window.page.tables.block is None
+    retype(window, window.page.grid.tiles[1], "0")
+    assert shown_rows(window.page.tables)["Positive likelihood ratio"][:2] == ["∞", "7.91 to ∞"]
+
+
+def test_a_pasted_block_is_one_undo_step(window):
+    QApplication.clipboard().setText("\tIll\tWell\tTotal\r\nPositive\t90\t1,027\t1,117\r\nNegative\t10\t873\t883\r\n")
+    press(window, "Ctrl+V")
+    assert shown_rows(window.page.tables)["Specificity"][2] == "873/1900"
+    press(window, "Ctrl+Z")
+    assert cells(window) == [""] * 4
+
+
+def test_a_run_of_typing_is_one_undo_step(window):
+    type_keys(window, COUNTS)
+    press(window, "Ctrl+Z")
+    assert cells(window) == ["670", "202", "74", ""]
+    press(window, "Ctrl+Z")
+    press(window, "Ctrl+Y")
+    press(window, "Ctrl+Y")
+    assert cells(window) == ["670", "202", "74", "640"]
+
+
+def test_a_leaflet_by_keyboard_alone(window):
+    press(window, "Shift+Tab")
+    press(window, "Space")
+    type_keys(window, "99\t99\t\t\tScreening\t0,1")
+    assert shown_rows(window.page.tables)["PPV (precision) at 0.1% prevalence"] == ["9.0%"]
+    assert "Of the 1,098 who test positive, 99 have it" in window.page.words.words.toPlainText()
+    assert window.page.crowd.block.title == "100,000 people at 0.1% prevalence"
+
+
+def test_a_bad_prevalence_keeps_the_accuracy_but_stops_the_report(window):
+    type_keys(window, COUNTS)
+    retype(window, window.page.prevalence.fields[0], "150")
+    assert "Prevalence: " in visible_text(window)
+    assert shown_rows(window.page.tables)["Specificity"][0] == "76.0%"
+    assert not window.export_button.isEnabled()
+
+
+def test_one_drag_of_the_slider_is_one_undo_step(window):
+    type_keys(window, COUNTS)
+    slider, field = window.page.prevalence.slider, window.page.prevalence.fields[0]
+    steps, y = window.model.undo_stack.count(), slider.height() // 2
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(7, y))
+    for x in range(20, slider.width(), 15):
+        QTest.mouseMove(slider, QPoint(x, y))
+    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width() - 5, y))
+    assert float(field.text()) > 50
+    assert window.model.undo_stack.count() == steps + 1
+
+
+def test_populations_stand_side_by_side(window):
+    type_keys(window, "99\t10\t1\t990")
+    retype(window, window.page.prevalence.fields[0], "0.1")
+    click(window, window.page.prevalence.add_link)
+    type_keys(window, "Clinic\t10")
+    window.page.tables.select("populations")
+    assert [cell.split()[0] for cell in shown_rows(window.page.tables)["PPV (precision)"]] == ["9.0%", "91.7%"]
+    assert window.page.crowd.block.title == "1,000 people at 10% prevalence"
+
+
+def test_the_design_and_indeterminate_results_change_the_tables(window):
+    type_keys(window, "18\t0\t2\t30")
+    pick(window, window.page.design, "Comparison with an imperfect test")
+    assert shown_rows(window.page.tables)["Overall percent agreement"][0] == "96.0%"
+    assert not window.page.prevalence.isVisible()
+    click(window, window.page.indeterminate)
+    retype(window, window.page.grid.tiles[4], "1\t2")
+    window.page.tables.select("indeterminate")
+    agreement = shown_rows(window.page.tables)["Negative percent agreement"]
+    assert [cell.split()[0] for cell in agreement] == ["100.0%", "93.8%", "100.0%"]
+
+
+def test_rarer_measures_are_one_click_away_and_f1_explains_a_row(window):
+    type_keys(window, COUNTS)
+    assert "Cohen's kappa" not in shown_rows(window.page.tables)
+    click(window, window.page.tables.table.more)
+    assert "Cohen's kappa" in shown_rows(window.page.tables)
+    window.page.tables.table.grid.setFocus()
+    press(window, "Down")
+    press(window, "F1")
+    assert "TN / (TN + FP)" in QToolTip.text()
+
+
+def test_the_wheel_edits_nothing_without_the_focus(window):
+    for widget in (window.page.design, window.page.prevalence.slider):
+        for turn in (120, -120):
+            buttons = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+            event = QWheelEvent(
+                QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, turn), *buttons, Qt.ScrollPhase.NoScrollPhase, False
+            )
+            QApplication.sendEvent(widget, event)
+    assert window.model.undo_stack.count() == 0
+
+
+def test_the_example_is_named_as_one(window):
+    click(window, window.page.notice.example)
+    assert window.title.text().startswith("Example")
+    assert window.export_button.isEnabled()

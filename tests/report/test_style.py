@@ -1,0 +1,64 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clinicalc.report.blocks import Cell, Heading, Row, Table
+from clinicalc.report.layout import Layout
+from clinicalc.report.style import Style, interval_text
+from clinicalc.stats.estimate import Estimate, not_estimable
+
+STYLE = Style()
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        (STYLE.percent(0.9), "90.0%"),
+        (STYLE.percent(0.1225), "12.3%"),
+        (STYLE.percent(0.99999), "99.999%"),
+        (STYLE.percent(0.00002), "0.002%"),
+        (STYLE.percent(1), "100.0%"),
+        (STYLE.percent(0), "0.0%"),
+        (STYLE.index(0.99996), "0.99996"),
+        (STYLE.index(-0.25), "−0.250"),
+        (STYLE.index(-0.0), "0.000"),
+        (STYLE.number(30), "30.0"),
+        (STYLE.number(0.10309), "0.103"),
+        (STYLE.number(0.001234), "0.0012"),
+        (STYLE.number(math.inf), "∞"),
+        (STYLE.exact(0.1 + 0.2), "0.3"),
+        (STYLE.exact_percent(0.07), "7%"),
+        (STYLE.p(0.0504), "0.0504"),
+        (STYLE.p(0.05), "0.050"),
+        (STYLE.p(3e-8), "3.0E-08"),
+        (STYLE.p(0.003, "<"), "<0.003"),
+        (Style(2, ",").percent(0.12345), "12,35%"),
+    ],
+)
+def test_numbers_as_text(cell, text):
+    assert cell.text == text
+
+
+@given(st.floats(1e-300, 1 - 1e-14), st.integers(0, 4))
+def test_rounding_never_shows_a_share_as_nothing_or_everything(share, decimals):
+    text = Style(decimals).percent(share).text
+    assert text[0] in "<>" or 0 < float(text.removesuffix("%")) < 100
+
+
+def test_a_narrow_interval_gets_the_digits_that_tell_its_limits_apart():
+    cell = STYLE.estimate(Estimate(0.9, 0.89998, 0.90002), STYLE.percent)
+    assert (cell.text, interval_text(cell)) == ("90.000%", "89.998 to 90.002")
+
+
+def test_a_table_shares_one_letter_among_equal_footnotes_and_splits_limits_for_spreadsheets():
+    absent = STYLE.estimate(not_estimable("Nobody tested positive."), STYLE.percent)
+    known = STYLE.estimate(Estimate(0.5, 0.25, 0.75), STYLE.percent)
+    rows = [Row((Cell(name), cell)) for name, cell in (("A", absent), ("B", absent), ("C", known))]
+    table = Table("key", "Title", (Heading("Measure", numeric=False), STYLE.heading()), rows, notes=("General.",))
+    layout = Layout(table)
+    assert layout.footnotes == [("a", "Nobody tested positive."), ("", "General.")]
+    assert [(cell.text, cell.mark) for cell in layout.row(1)] == [("B", ""), ("–", "a"), ("", "")]
+    assert [cell.text for cell in layout.row(2)] == ["C", "50.0%", "25.0 to 75.0"]
+    assert [cell.source.value for cell in Layout(table, split_limits=True).row(2)[1:]] == [0.5, 0.25, 0.75]

@@ -1,0 +1,143 @@
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from msgspec import inspect
+from msgspec.structs import replace
+
+from clinicalc.analyses.base import Settings
+from clinicalc.analyses.registry import KINDS, analysis
+from clinicalc.data.dataset import Dataset
+from clinicalc.data.reading import read_text
+from clinicalc.errors import InputError
+from clinicalc.study.file import FORMAT, open_study, save_study
+from clinicalc.study.model import Study
+
+
+def any_value(kind):
+    """Random values of whatever type an analysis declares, so that a new field is covered at once."""
+    match kind:
+        case inspect.StructType():
+            return st.builds(kind.cls, **{f.name: any_value(f.type) for f in kind.fields if f.name != "data"})
+        case inspect.VarTupleType():
+            return st.lists(any_value(kind.item_type), max_size=3).map(tuple)
+        case inspect.TupleType():
+            return st.tuples(*map(any_value, kind.item_types))
+        case inspect.UnionType():
+            return st.one_of(*map(any_value, kind.types))
+        case inspect.LiteralType():
+            return st.sampled_from(kind.values)
+    simple = {inspect.StrType: st.text(max_size=8), inspect.BoolType: st.booleans(), inspect.NoneType: st.none()}
+    return (simple | {inspect.IntType: st.integers(0, 2**40), inspect.FloatType: st.floats(-1e9, 1e9)})[type(kind)]
+
+
+@st.composite
+def studies(draw):
+    cells = st.lists(st.text("ab 1.,<é가=", max_size=5).map(str.strip), min_size=1, max_size=4)
+    datasets = [None, *(Dataset.typed("Typed", {"x": draw(cells), "y": draw(cells)}) for _ in range(2))]
+    study = Study(settings=draw(st.builds(Settings, confidence=st.floats(0.5, 0.999), decimal_mark=st.just(","))))
+    for kind in draw(st.lists(st.sampled_from(KINDS), min_size=1, max_size=5)):
+        inputs = draw(any_value(inspect.type_info(analysis(kind).inputs)))
+        study = study.adding(kind, replace(inputs, data=draw(st.sampled_from(datasets))), draw(st.text(max_size=9)))
+    return study
+
+
+def contents(study):
+    """A study as plain values, with which analyses share their data."""
+    tables = [[(c.name, [c.text(row) for row in range(data.rows)]) for c in data.columns] for data in study.datasets]
+    sharing = [entry.inputs.data and study.datasets.index(entry.inputs.data) for entry in study.entries]
+    entries = [replace(entry, inputs=replace(entry.inputs, data=None)) for entry in study.entries]
+    return entries, study.settings, study.next_id, tables, sharing
+
+
+@settings(suppress_health_check=list(HealthCheck))
+@given(studies())
+def test_random_studies_come_back_whole(tmp_path, study):
+    save_study(study, tmp_path / "a.clinicalc")
+    assert contents(open_study(tmp_path / "a.clinicalc")) == contents(study)
+
+
+@pytest.mark.parametrize("recovery", [False, True])
+def test_imported_columns_that_no_analysis_uses_do_not_travel(tmp_path, recovery):
+    data = read_text("name,record,ill,a,b\nAda Example,770011,yes,1,2\nBo Example,770012,no,3,4\n").dataset
+    data = data.with_cells(0, 5, [["my note"]])
+    errors = analysis("errors").inputs(data=data, predicted="a", observed="b")
+    study = Study().adding("errors", errors).adding("agreement", analysis("agreement").inputs(data=data, first="ill"))
+    save_study(study, tmp_path / "a.clinicalc", recovery=recovery)
+    with zipfile.ZipFile(tmp_path / "a.clinicalc") as archive:
+        stored = b"".join(map(archive.read, archive.namelist()))
+    assert not any(word in stored for word in (b"Example", b"77001", b"record"))
+    assert b"my note" in stored
+    assert open_study(tmp_path / "a.clinicalc").datasets[0].names[:3] == ("ill", "a", "b")
+
+
+def example_study():
+    return Study().adding("accuracy", analysis("accuracy").example()).adding("errors", analysis("errors").example())
+
+
+def test_damage_anywhere_is_refused_or_harmless(tmp_path):
+    path, study = tmp_path / "a.clinicalc", example_study()
+    save_study(study, path)
+    whole, chance, refused = path.read_bytes(), random.Random(1), 0
+    for at in [*chance.sample(range(len(whole)), 250), *range(len(whole) - 160, len(whole))]:
+        for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ chance.randrange(1, 256)]) + whole[at + 1 :]):
+            path.write_bytes(damaged)
+            try:
+                assert contents(open_study(path))[:3] == contents(study)[:3]
+            except InputError:
+                refused += 1
+            assert path.read_bytes() == damaged
+    assert refused > 600
+
+
+def test_a_newer_format_is_named_as_such(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.clinicalc", "w") as archive:
+        archive.writestr("study.json", json.dumps({"format": FORMAT + 1}))
+    with pytest.raises(InputError, match="newer version"):
+        open_study(tmp_path / "a.clinicalc")
+
+
+SAVER = """
+import os, sys
+from pathlib import Path
+from clinicalc.study.file import open_study, save_study
+
+old, new, target = map(Path, sys.argv[1:])
+studies = [open_study(old), open_study(new)]
+for _ in sys.stdin:
+    if not os.fork():
+        print(os.getpid(), flush=True)
+        while True:
+            studies.reverse()
+            save_study(studies[0], target)
+    os.wait()
+    print("dead", flush=True)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="starts its hundred processes with fork")
+def test_a_hundred_kills_in_mid_save_leave_the_old_file_or_the_new(tmp_path):
+    paths = [tmp_path / f"{name}.clinicalc" for name in ("old", "new", "target")]
+    versions = [example_study(), example_study().adding("accuracy")]
+    for study, path in zip([*versions, versions[0]], paths, strict=True):
+        save_study(study, path)
+    whole, chance, seen = [contents(open_study(path)) for path in paths[:2]], random.Random(2), set()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    with subprocess.Popen([sys.executable, "-c", SAVER, *paths], **pipes) as saver:
+        for _ in range(100):
+            saver.stdin.write("go\n")
+            child = int(saver.stdout.readline())
+            time.sleep(chance.uniform(0.002, 0.03))
+            os.kill(child, signal.SIGKILL)
+            saver.stdout.readline()
+            seen.add(whole.index(contents(open_study(paths[2]))))
+    assert seen == {0, 1}
+    assert list(tmp_path.glob(".clinicalc-*.tmp")), "no kill fell inside a save"
