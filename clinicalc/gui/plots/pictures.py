@@ -1,5 +1,7 @@
 """A figure for a file, the clipboard or a page: always on white. Call these on the main thread."""
 
+import re
+
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -58,4 +60,5 @@ def figure_svg(figure: Figure) -> bytes:
     generator.setDescription("".join(filter(str.isprintable, figure.caption)))
     with QPainter(generator) as painter:
         paint_figure(painter, figure, area)
-    return bytes(buffer.data().data())
+    # The reader's computer may have none of the fonts that Qt names, and would then fall back on Times.
+    return re.sub(rb'font-family="[^"]*"', b'font-family="Segoe UI,Inter,Arial,sans-serif"', buffer.data().data())
