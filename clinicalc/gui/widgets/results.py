@@ -41,6 +41,7 @@ class TextView(QTextEdit):
         cursor.setBlockFormat(spaced)
         cursor.insertText("\n".join(text.paragraphs))
         cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
 
 
 class _Veil(QWidget):
@@ -145,11 +146,14 @@ class ResultCard(Card):
         if self.binder.active and self.binder.model.outcome:
             self._show_outcome(self.binder.model.outcome)
 
+    def on_screen(self, figure: Figure) -> Figure:
+        """A card whose figure can be handled adds its prompts here. Copies and files get the figure without them."""
+        return figure
+
     def copy(self) -> None:
         from clinicalc.gui.output.clipboard import copy_block
 
-        if self.block:
-            copy_block(self.block)
+        if self.block and copy_block(self.block):
             self.copy_link.setText("Copied")
             QTimer.singleShot(1500, self, lambda: self.copy_link.setText("Copy"))
 
@@ -206,7 +210,7 @@ class ResultCard(Card):
             self.table.show_table(self.block)
             view = self.table
         elif isinstance(self.block, Figure):
-            self.canvas.show_figure(self.block)
+            self.canvas.show_figure(self.on_screen(self.block))
             view = self.canvas
         elif isinstance(self.block, Text):
             self.words.show_text(self.block)
