@@ -136,7 +136,7 @@ def _add_figure(word: Word, item: NumberedFigure, pictures: Pictures, paper: Pap
     run = word.add_paragraph(style="Figure").add_run()
     run.add_picture(BytesIO(pictures.png(item.figure)), Pt(width), Pt(height))
     run.element.xpath(".//wp:docPr")[0].set("descr", item.caption)
-    _add(word, _paragraph("Caption", _caption(item), '<w:spacing w:before="60" w:after="240"/>'))
+    _add(word, _paragraph("Caption", _caption(item), '<w:spacing w:before="120" w:after="320"/>'))
 
 
 def _arial_width(text: str, bold: bool) -> float:

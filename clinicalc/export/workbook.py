@@ -1,6 +1,7 @@
 """A report as an Excel workbook: the text on the first sheet, and each table and figure on one of its own."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from io import BytesIO
@@ -28,11 +29,12 @@ from clinicalc.report.document import (
 from clinicalc.report.layout import Printed, Title
 
 ROWS_PER_SHEET = 1_048_000  # Excel's 1,048,576, less room for the caption and the notes
-_TEXT_COLUMN = 110  # characters
+_TEXT_COLUMN = 90  # characters
+_FONT = {"font_name": "Arial", "font_size": 10}
 _ZIPPED_BYTES_PER_CELL = 9  # roughly, for the progress of the last step
 _LOOKS: dict[str, dict[str, Any]] = {
-    "title": {"bold": True, "font_size": 16},
-    "heading": {"bold": True, "font_size": 13},
+    "title": {"bold": True, "font_size": 16, "text_wrap": True},
+    "heading": {"bold": True, "font_size": 13, "text_wrap": True},
     "bold": {"bold": True},
     "prose": {"text_wrap": True, "valign": "top"},
     "pointer": {"text_wrap": True, "valign": "top", "italic": True},
@@ -48,7 +50,8 @@ def write(document: Document, file: BinaryIO, pictures: Pictures | None, progres
     # Rows wait on disk rather than in memory, in a private folder that goes even if the work is cancelled.
     with TemporaryDirectory() as folder:
         target = _Watched(file, part_of(progress, 0.9, 1))
-        workbook = Workbook(target, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True, "default_format_properties": _FONT}
+        workbook = Workbook(target, options)
         try:
             book = _Book(workbook, document)
             book.fill(pictures, part_of(progress, 0, 0.9))
@@ -62,6 +65,17 @@ def write(document: Document, file: BinaryIO, pictures: Pictures | None, progres
                 for waiting in (sheet.row_data_fh, sheet.fh):
                     with suppress(OSError):
                         waiting.close()  # Windows does not delete an open file
+
+
+def _width(title: Title, cells: Sequence[Printed]) -> int:
+    """With room to spare, since Excel shows a number that does not fit as ####."""
+    return min(max([10, min(len(title.text), 18), *(len(cell.text) for cell in cells)]) + 3, 70)
+
+
+def _height(text: str, width: int, size: float = 10) -> float:
+    """Of a row of wrapped text, in points. Not every spreadsheet works it out when it opens a file."""
+    lines = len(textwrap.wrap(text, round(width * 10 / size))) or 1
+    return min(lines * size * 1.3 + 4, 409)
 
 
 class _Watched:
@@ -115,7 +129,11 @@ class _Book:
             front.hide_gridlines(2)
             front.set_column(0, 0, _TEXT_COLUMN)
             for row, (text, look) in enumerate(lines):
-                front.write_string(row, 0, text, self._looks[look])
+                self._wrapped(front, row, text, look)
+
+    def _wrapped(self, sheet: Any, row: int, text: str, look: str) -> None:
+        sheet.set_row(row, _height(text, _TEXT_COLUMN, _LOOKS[look].get("font_size", 10)))
+        sheet.write_string(row, 0, text, self._looks[look])
 
     def _sheet(self, *words: str) -> Any:
         name = re.sub(r"[][:*?/\\'\s]+", " ", clean(" ".join(words))).strip()
@@ -132,12 +150,13 @@ class _Book:
         titles, rows = sheet_titles(grid), sheet_rows(grid, progress)
         sample = list(islice(rows, 200))
         rows = chain(sample, rows)
+        widths = [_width(title, [row[column] for row in sample]) for column, title in enumerate(titles)]
         for part, start in enumerate(range(0, len(grid) or 1, ROWS_PER_SHEET), 1):
             sheet = self._sheet(item.label, f"({part})" if start else "", item.table.title)
             sheet.write_string(0, 0, full_caption(item) + (" (continued)" if start else ""), self._looks["bold"])
+            sheet.set_row(1, max(_height(title.text, width - 2) for title, width in zip(titles, widths, strict=True)))
             for column, title in enumerate(titles):
-                longest = max((len(row[column].text) for row in sample), default=0)
-                sheet.set_column(column, column, min(max(longest + 3, min(len(title.text), 18) + 3, 10), 70))
+                sheet.set_column(column, column, widths[column])
                 sheet.write_string(1, column, title.text, self._looks["right title" if title.right else "left title"])
             sheet.freeze_panes(2, 0)
             sheet.repeat_rows(1)
@@ -169,6 +188,6 @@ class _Book:
         sheet = self._sheet(item.label, item.figure.title)
         sheet.hide_gridlines(2)
         sheet.set_column(0, 0, _TEXT_COLUMN)
-        sheet.write_string(0, 0, full_caption(item), self._looks["prose"])
+        self._wrapped(sheet, 0, full_caption(item), "prose")
         image = {"image_data": BytesIO(pictures.png(item.figure)), "description": item.caption}
         sheet.insert_image(2, 0, "figure.png", image)

@@ -99,8 +99,8 @@ def _summary(tables: Sequence[tuple[str, Counts]], settings: Settings) -> Sectio
         (
             *(Line((x, x), (names.low, names.high), "faint", width=0.6) for x, _ in ticks),
             *(Label(start + 0.5, names.high + 0.5, name, side="centre", strong=True) for name, start in panels),
-            *forest_marks(sensitivities),
-            *forest_marks(specificities, "orange", _SECOND_PANEL),
+            *forest_marks(sensitivities, "orange"),
+            *forest_marks(specificities, "blue", _SECOND_PANEL),
         ),
         shape=min(0.13 + 0.045 * len(tables), 1.4),
     )

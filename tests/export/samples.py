@@ -51,7 +51,9 @@ def wide_table(columns):
 
 def figure(label="A line"):
     marks = (Line((0, 1), (0, 1)), Label(0.5, 0.5, label))
-    return Figure("line", "Line", f'A "line" & {CONTROLS}.', Axis(0, 1, "Across"), Axis(0, 1, "Up"), marks)
+    return Figure(
+        "line", "Line", f'A "line" & {CONTROLS}.', Axis(0, 1, "Across", ((0.5, "Halfway"),)), Axis(0, 1, "Up"), marks
+    )
 
 
 def awkward_section():

@@ -46,7 +46,7 @@ def test_a_pdf_has_selectable_text_and_vector_figures(tmp_path, paper, size):
     assert {(page.mediabox.width, page.mediabox.height) for page in pages} == {size}
     text = " ".join(map(text_of, pages))
     wanted = [label for label in LABELS if max(label) < "가"]
-    assert [words for words in [*wanted, CLEANED, "59.6 to 98.2", "Across"] if words not in text] == []
+    assert [words for words in [*wanted, CLEANED, "59.6 to 98.2", "Across", "Halfway"] if words not in text] == []
     assert not [image for page in pages for image in page.images]
 
 

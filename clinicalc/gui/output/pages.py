@@ -146,7 +146,7 @@ class _StripMaker:
 
     def figure(self, item: NumberedFigure) -> list[_Strip]:
         width, height = figure_points(PICTURES.size(item.figure), self._paper)
-        *start, last = self._caption(item, 4)
+        *start, last = self._caption(item, 6)
         return [_Strip(height, figure=(item.figure, width), before=10, keep=True), *start, _free(last), _gap(10)]
 
     def table(self, item: NumberedTable, progress: Progress) -> list[_Strip]:
