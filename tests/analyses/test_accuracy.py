@@ -41,6 +41,10 @@ def test_plain_words_warn_of_a_misleading_accuracy_and_of_a_small_group_only_whe
     assert "too small" not in plain(run(90, 27, 10, 873))
 
 
+def test_plain_words_do_not_promise_certainty_from_a_study_without_false_positives():
+    assert "100.0% (95% CI 0.8 to 100.0)" in plain(run(18, 0, 2, 30, "0.1"))
+
+
 def test_names_flow_into_all_text():
     text = report(run(90, 27, 10, 873, "5", names=("hsTnT", "infarction")))
     assert "hsTnT finds 90.0% of people with infarction" in text

@@ -79,18 +79,21 @@ def predictive_values(findings: Findings) -> Figure:
 
 
 def _log_odds(probability: float) -> float:
-    return math.log10(probability / (1 - probability)) if 0 < probability < 1 else (probability - 0.5) * math.inf
+    return math.log10(probability / (1 - probability))
 
 
 @lru_cache(maxsize=8)
 def _fagan_scales(reach: int, style: Style) -> tuple[Mark, ...]:
     """Three upright scales: log-odds that fall on the left and rise on the right, with the ratio halfway."""
-    rare = [10.0**power for power in range(-reach, 0)]
+    rare = [10.0**power for power in range(-min(reach, 8), 0)]
     probabilities = [*rare, 0.5, *(1 - p for p in rare)][:: 1 if reach <= 4 else 2]
     ticks = [
         (x, side * _log_odds(p), style.exact_percent(p).text) for p in probabilities for x, side in ((0, -1), (2, 1))
     ]
-    ticks += [(1, power / 2, style.exact(10.0**power).text) for power in range(-4, 5, 1 if reach <= 3 else 2)]
+    ticks += [
+        (1, power / 2, style.exact(10.0**power).text)
+        for power in (range(-3, 4) if reach <= 3 else range(-4, 5, 2 if reach <= 6 else 4))
+    ]
     strokes = [((x, x, _NAN), (-1.0 * reach, 1.0 * reach, _NAN)) for x in (0.0, 1.0, 2.0)]
     strokes += [((x - 0.02, x + 0.02, _NAN), (y, y, _NAN)) for x, y, _ in ticks]
     scales = Line([x for xs, _ in strokes for x in xs], [y for _, ys in strokes for y in ys], "muted", width=1)
@@ -99,29 +102,29 @@ def _fagan_scales(reach: int, style: Style) -> tuple[Mark, ...]:
 
 def fagan(findings: Findings) -> Figure:
     style = findings.style
-    starts = [_log_odds(place.prevalence) for place, _ in findings.pictured]
+    prevalences = [place.prevalence for place, _ in findings.pictured]
     results: tuple[tuple[str, str, Colour], ...] = (
-        ("lr_positive", "Positive result", "orange"),
-        ("lr_negative", "Negative result", "blue"),
+        ("lr_positive", "Positive", "orange"),
+        ("lr_negative", "Negative", "blue"),
     )
-    lines = [
-        (name, colour, [after_result(place.prevalence, ratio) for place, _ in findings.pictured])
-        for key, name, colour in results
-        if (ratio := findings.estimates[key].value) is not None
-    ]
-    finite = [
-        abs(odds) for odds in (*starts, *(_log_odds(p) for *_, ends in lines for p in ends)) if odds**2 < math.inf
-    ]
-    reach = min(max(3, math.ceil(max(finite) - 1e-9)), 10)
+    reach = max(3.0, *(abs(_log_odds(prevalence)) for prevalence in prevalences))
     marks: list[Mark] = []
-    for name, colour, ends in lines:
-        # A certain result lies beyond any scale, so its line ends at the scale's edge.
-        heights = [max(-reach, min(_log_odds(end), reach)) for end in ends]
-        y = [value for start, end in zip(starts, heights, strict=True) for value in (-start, end, _NAN)]
-        marks.append(Line([0, 2, _NAN] * len(starts), y, colour, "solid" if colour == "orange" else "dashed", 2, name))
-        marks.append(Points([2] * len(ends), heights, colour))
-        for end, height in zip(ends, heights, strict=True):
-            marks.append(Label(2, height, style.percent(end).text, colour, "above-left", strong=True))
+    for key, name, colour in results:
+        ratio = findings.estimates[key].value
+        if ratio is None:
+            continue
+        # A ratio of 0 or infinity lies beyond any scale, and gets no line.
+        starts = prevalences if 0 < ratio < math.inf else []
+        ends = [(_log_odds(start) + math.log10(ratio), after_result(start, ratio)) for start in starts]
+        reach = max([reach, *(abs(height) for height, _ in ends)])
+        y = [at for start, (end, _) in zip(starts, ends, strict=True) for at in (-_log_odds(start), end, _NAN)]
+        legend = f"{name}: {style.number(ratio).text}" + ("" if starts else ", off the scale")
+        marks.append(
+            Line([0, 2, _NAN] * len(starts), y, colour, "solid" if colour == "orange" else "dashed", 2, legend)
+        )
+        marks.append(Points([2] * len(ends), [height for height, _ in ends], colour))
+        marks += [Label(2, height, style.percent(end).text, colour, "above-left", True) for height, end in ends]
+    reach = math.ceil(reach - 1e-9)
     x = Axis(-0.5, 2.5, ticks=((0, "Before the test"), (1, "Likelihood ratio"), (2, "After the test")))
     caption = (
         f"Fagan nomogram for {findings.scenario.the_test}: the probability of {findings.scenario.the_condition} "

@@ -85,7 +85,8 @@ def _population(findings: Findings, place: Place, found: AtPrevalence) -> str:
         f"about {_ill(findings, counts)}. {_outcomes(findings, counts, expected=True)}"
     )
     if found.ppv.value is not None:
-        text += f" So a positive result is right {style.percent(found.ppv.value).text} of the time."
+        # With its interval: a study without false positives gives 100% at any prevalence, and proves far less.
+        text += f" So the chance that a positive result is right is {style.phrase(found.ppv, style.percent)}."
     return text
 
 

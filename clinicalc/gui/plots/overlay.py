@@ -96,12 +96,11 @@ def _paint_label(painter: QPainter, label: Label, frame: Frame, taken: list[QRec
     area = next((a for a in tries if bounds.contains(a) and not any(map(a.intersects, taken))), beside(*wanted))
     area.moveLeft(max(min(area.left(), frame.whole.right() - width), 0))
     area.moveTop(max(min(area.top(), frame.whole.bottom() - height), 0))
-    if label.pill or label.strong:
-        ground = colours.of("ink" if label.pill else "card")
-        ground.setAlpha(255 if label.pill else 190)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(ground)
-        painter.drawRoundedRect(area, 5, 5)
+    ground = colours.of("ink" if label.pill else "card")
+    ground.setAlpha(255 if label.pill else 200)  # so that a line beneath does not strike the text through
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ground)
+    painter.drawRoundedRect(area, 5, 5)
     painter.setPen(colours.of("card" if label.pill else label.colour))
     painter.drawText(area, _CENTRED | Qt.TextFlag.TextDontClip, label.text)
     return area
