@@ -57,8 +57,14 @@ def test_a_loose_upper_bound_decides_nothing():
     assert column(result, "Bonferroni decision") == ["Cannot tell", "Not significant", "Not significant"]
     # With the first at 0.01, Benjamini–Hochberg passes 0.03; with it at 0.049, it does not.
     assert column(result, "Benjamini–Hochberg decision") == ["Cannot tell", "Cannot tell", "Not significant"]
-    assert column(result, "Benjamini–Hochberg adjusted p")[1] == "0.045 to 0.075"
+    assert column(result, "Benjamini–Hochberg adjusted p")[1] == "0.045–0.075"
     assert result.values()["undecided"]["bh"] == 2
+
+
+def test_an_exact_value_beside_a_bound_shows_the_end_that_decides_it():
+    # Benjamini–Hochberg: 0.004 is second or first of four, and 0.06 is third or second.
+    assert column(run(["<0.01", "0.004", "0.5", "0.9"]), "Benjamini–Hochberg adjusted p")[1] == "≤0.016"
+    assert column(run(["<0.2", "0.06", "0.001", "0.9"]), "Benjamini–Hochberg adjusted p")[1] == "≥0.080"
 
 
 def test_a_lower_bound_is_never_significant_and_lends_others_no_strength():
@@ -182,6 +188,7 @@ def test_two_possible_columns_are_not_guessed_between():
         ("P value\n0.01\n1.5", [], ["0.01", "1.5"]),
         ("Results\n0.01\nNS", [], ["0.01", "NS"]),
         ("0.01, 0.04,0.5; < 0.001 .2", [], ["0.01", "0.04", "0.5", "< 0.001", ".2"]),
+        ("Outcome\nWeek 1\n\nStroke", ["Week 1", "", "Stroke"], []),
         ("0.01\t0.04\t0.5", [], ["0.01", "0.04", "0.5"]),
         (
             "Outcome\tP value\nDeath\t<0.001\nStroke\t\nBleed\t.04*",

@@ -34,7 +34,7 @@ class OrderNeeded(Incomplete):
         )
 
 
-def _key(label: str) -> str | float:
+def category_key(label: str) -> str | float:
     """What two spellings of one category share."""
     number = spelling(label)
     return float(number.exact) if number else fold(plain(label))
@@ -50,8 +50,8 @@ def _check_size(count: int, field: str) -> None:
 
 
 def _check_distinct(labels: Sequence[str], field: str) -> None:
-    seen = Counter(map(_key, labels))
-    if twice := next((label for label in labels if seen[_key(label)] > 1), None):
+    seen = Counter(map(category_key, labels))
+    if twice := next((label for label in labels if seen[category_key(label)] > 1), None):
         raise InputError(f"The category {quoted(twice)} is named twice.", field)
 
 
@@ -93,21 +93,21 @@ def column_crosstab(data: Dataset, first: str, second: str) -> Crosstab:
         (rows.labels[cell // width], columns.labels[cell % width]): int(found[cell]) for cell in np.flatnonzero(found)
     }
     used = [list(dict.fromkeys(side)) for side in zip(*pairs, strict=True)]
-    if min(map(len, used)) > 1 and not set(map(_key, used[0])) & set(map(_key, used[1])):
+    if min(map(len, used)) > 1 and not set(map(category_key, used[0])) & set(map(category_key, used[1])):
         raise InputError(
             f"The columns share no category: {quoted(raters[0])} has {listed(used[0], 5)}, and {quoted(raters[1])} has "
             f"{listed(used[1], 5)}. Write the categories the same way in both.",
             "second",
         )
-    wanted = {_key(label) for side in used for label in side}
+    wanted = {category_key(label) for side in used for label in side}
     spelt: dict[str | float, str] = {}
     for label in (*rows.labels, *columns.labels):
-        if _key(label) in wanted:
-            spelt.setdefault(_key(label), label)
+        if category_key(label) in wanted:
+            spelt.setdefault(category_key(label), label)
     _check_size(len(spelt), "second")
     numbers = sorted(key for key in spelt if isinstance(key, float))
     keys: list[str | float] = [*numbers, *(key for key in spelt if isinstance(key, str))]
-    places = {label: keys.index(_key(label)) for side in used for label in side}
+    places = {label: keys.index(category_key(label)) for side in used for label in side}
     counts = [[0] * len(keys) for _ in keys]
     for (row, column), count in pairs.items():
         counts[places[row]][places[column]] += count
@@ -131,8 +131,8 @@ def in_order(table: Crosstab, order: str, weighted: bool) -> Crosstab:
     if names := split_names(order):
         _check_size(len(names), "order")
         _check_distinct(names, "order")
-        keys = set(map(_key, names))
-        if lacking := [label for label in table.labels if _key(label) not in keys]:
+        keys = set(map(category_key, names))
+        if lacking := [label for label in table.labels if category_key(label) not in keys]:
             raise InputError(f"The order leaves out {listed(lacking, 8)}. Name every category, lowest first.", "order")
         return _arranged(table, names)
     if not weighted or len(table.labels) < 3:
@@ -156,8 +156,8 @@ def _on_scale(table: Crosstab, numbers: tuple[float, ...]) -> Crosstab:
 
 
 def _arranged(table: Crosstab, names: Sequence[str]) -> Crosstab:
-    known = {_key(label): place for place, label in enumerate(table.labels)}
-    places = [known.get(_key(name)) for name in names]
+    known = {category_key(label): place for place, label in enumerate(table.labels)}
+    places = [known.get(category_key(name)) for name in names]
     labels = tuple(name if place is None else table.labels[place] for name, place in zip(names, places, strict=True))
     counts = tuple(tuple(0 if i is None or j is None else table.counts[i][j] for j in places) for i in places)
     unused = [name for name, place in zip(names, places, strict=True) if place is None]

@@ -1,9 +1,12 @@
 """What the user enters for an agreement analysis."""
 
 import re
-from typing import Literal
+from typing import Literal, Self
+
+from msgspec.structs import replace
 
 from clinicalc.analyses.base import Inputs
+from clinicalc.data.dataset import Dataset
 from clinicalc.stats.kappa import Weights
 
 FIRST, SECOND = "First rater", "Second rater"
@@ -24,6 +27,12 @@ class AgreementInputs(Inputs, frozen=True, kw_only=True):
 
     def columns_used(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.first, self.second)))
+
+    def with_data(self, data: Dataset) -> Self:
+        first, second = self.first, self.second
+        if not {first, second} <= set(data.names):
+            first, second = data.names if len(data.names) == 2 else ("", "")
+        return replace(self, source="columns", data=data, first=first, second=second)
 
 
 def split_names(text: str) -> list[str]:

@@ -1,6 +1,10 @@
 """The complete pairs of predicted and observed values."""
 
+import re
+from typing import Self
+
 import numpy as np
+from msgspec.structs import replace
 
 from clinicalc.analyses.base import Inputs
 from clinicalc.analyses.form import Form
@@ -11,6 +15,7 @@ from clinicalc.stats.prediction_error import summarise
 
 PREDICTED, OBSERVED = "Predicted", "Observed"
 WHAT_TO_ENTER = "Type or paste at least two pairs of predicted and observed values, or choose two columns of a file."
+_TITLES = re.compile("pred|estimat|fitted|model", re.I), re.compile("obs|actual|true|truth|ref|gold", re.I)
 _LARGEST = 1e100  # squares of larger values could overflow
 
 
@@ -21,6 +26,17 @@ class ErrorInputs(Inputs, frozen=True, kw_only=True):
 
     def columns_used(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.predicted, self.observed)))
+
+    def with_data(self, data: Dataset) -> Self:
+        """Columns are found by their titles. Of just two, the first is the prediction unless a title says otherwise."""
+        if {self.predicted, self.observed} <= set(data.names):
+            return replace(self, data=data)
+        predicted, observed = (next(filter(title.search, data.names), "") for title in _TITLES)
+        observed = "" if observed == predicted else observed
+        if len(data.names) == 2:
+            rest = iter([name for name in data.names if name not in (predicted, observed)])
+            predicted, observed = predicted or next(rest), observed or next(rest)
+        return replace(self, data=data, predicted=predicted, observed=observed)
 
 
 class Pairs:

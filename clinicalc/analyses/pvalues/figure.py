@@ -12,7 +12,7 @@ from clinicalc.report.axes import log_axis, number_axis
 from clinicalc.report.figures import Axis, Figure, Label, Line, Mark, Points
 
 _MOST_POINTS = 200  # past this, ranks go on a logarithmic axis and are thinned evenly along it
-_DEPTH = 1e-4  # how far below the lowest threshold the axis may reach
+_DEPTH = 0.03  # how far below the lowest threshold the axis reaches, which leaves room for the legend
 
 
 def threshold_figure(findings: Findings) -> Figure:
@@ -31,22 +31,25 @@ def threshold_figure(findings: Findings) -> Figure:
     ranks = ranks_up_to(_MOST_POINTS)
     rows = ranked.highest.rows[ranks - 1]
     p = ranked.values[rows]
-    y = log_axis("p-value", max(min(float(p.min()), strictest) * 0.9, strictest * _DEPTH), 1, style, grid=True)
+    y = log_axis("p-value", strictest * _DEPTH, 1, style, grid=True)
     x = log_axis("Rank", 1, ranked.listed, style) if long else _rank_axis(findings)
     x = Axis(x.low - 0.02 * x.high * long, x.high, x.label, x.ticks)
 
     level = math.log10(alpha)
     marks: list[Mark] = [
         Line([x.low, x.high], [level, level], "muted", "dotted", 1),
-        Label(x.low, level, " α, uncorrected", "muted", "above"),
+        Label(x.low, level + 0.04 * (y.high - y.low), "α, uncorrected", "muted"),
     ]
     steps = ranks_up_to(60)
+    places = across(steps) if len(steps) > 1 else np.array([x.low, x.high])
+    crowded = len(findings.shown) > 2  # the legend then names the lines, and the caption the points
     for correction, corrected in findings.corrected.items():
-        heights = np.log10([corrected.thresholds.at(rank, alpha) for rank in steps.tolist()])
-        places = across(steps) if len(steps) > 1 else np.array([x.low, x.high])
-        marks.append(
-            Line(places, np.resize(heights, len(places)), *ABOUT[correction].look, legend=ABOUT[correction].name)
-        )
+        about = ABOUT[correction]
+        heights = np.resize(np.log10([corrected.thresholds.at(rank, alpha) for rank in steps.tolist()]), len(places))
+        marks.append(Line(places, heights, *about.look, legend=about.name * crowded))
+        if not crowded:
+            under = float(heights[len(heights) * 2 // 5])
+            marks.append(Label(x.high, under, about.name, about.look[0], "below-left"))
 
     floor, size = 10.0**y.low, 8 if ranked.listed <= 40 else 5
     heights = np.log10(np.maximum(p, floor))
@@ -60,14 +63,20 @@ def threshold_figure(findings: Findings) -> Figure:
         (~some & ~undecided, Points([], [], "muted", size, hollow=True, legend="Not significant")),
     ):
         if chosen.any():
-            marks.append(replace(look, x=across(ranks[chosen]), y=heights[chosen]))
+            marks.append(replace(look, x=across(ranks[chosen]), y=heights[chosen], legend=look.legend * (not crowded)))
 
     caption = "P-values from the smallest up, against each method's threshold, on a logarithmic scale."
+    caption += " Filled circles are significant by every method, and diamonds by some." * crowded
+    caption += " Triangles cannot be decided." * bool(crowded and undecided.any())
     caption += " Ranks are thinned and on a logarithmic scale too." * long
     caption += " A p-value given as a bound is drawn at that bound." * bool(ranked.bounded)
-    caption += " P-values below the scale are drawn at its foot." * bool(p.min() < floor)
-    y = Axis(y.low - 0.1, y.high + 0.1, y.label, y.ticks, y.grid)
-    return Figure("thresholds", "P-values and thresholds", caption, x, y, tuple(marks))
+    ticks = y.ticks
+    if p.min() < floor:
+        caption += " P-values below the scale are drawn at its foot."
+        foot = dict(ticks).get(y.low) or style.p(floor).text
+        ticks = ((y.low, f"≤{foot}"), *(tick for tick in ticks if tick[0] > y.low))
+    y = Axis(y.low - 0.1, y.high + 0.1, y.label, ticks, y.grid)
+    return Figure("thresholds", "Thresholds", caption, x, y, tuple(marks), "below" if crowded else "bottom-right")
 
 
 def _rank_axis(findings: Findings) -> Axis:

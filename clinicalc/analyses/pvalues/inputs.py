@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
-import numpy as np
+from msgspec.structs import replace
 
 from clinicalc.analyses.base import Inputs
-from clinicalc.data.columns import kind_of, p_values
+from clinicalc.data.columns import kind_of
 from clinicalc.data.dataset import Dataset, fold, listed
+from clinicalc.data.missing import Missing
 from clinicalc.data.numbers import quoted, read_p, read_percent, spelling
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.stats.multiplicity import Correction
@@ -16,6 +17,7 @@ from clinicalc.stats.multiplicity import Correction
 LABEL, P_VALUE = "Label", "p-value"
 Sort = Literal["entered", "label", "p"]
 
+_SAMPLE = 50
 _P_TITLE = re.compile(r"(?<![^\W_])(?:p|p[ ._-]?(?:val(?:ues?|eur|or)?|wert|값|值|値)|sig|significance|pr)(?![^\W_])")
 _ADJUSTED = re.compile(r"(?<!un)adj|(?<!un)corrected|fdr|bonf|holm")
 
@@ -33,8 +35,15 @@ class PValueInputs(Inputs, frozen=True, kw_only=True):
     def columns_used(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.column, self.labels)))
 
+    def with_data(self, data: Dataset) -> Self:
+        try:
+            column = p_column(data) if data.rows else next(reversed(data.names), "")
+        except InputError:
+            column = ""  # the page asks for it
+        return replace(self, data=data, column=column, labels=label_column(data, column))
 
-def typed_list(labels: Sequence[str] = (), values: Sequence[str] = (), name: str = "Typed p-values") -> Dataset:
+
+def typed_list(labels: Sequence[str] = (), values: Sequence[str] = (), name: str = "List") -> Dataset:
     return Dataset.typed(name, {LABEL: labels, P_VALUE: values})
 
 
@@ -73,7 +82,7 @@ def label_column(data: Dataset, column: str) -> str:
     """The first column of words, or the one other column if it comes first, or ""."""
     others = [name for name in data.names if name != column]
     words = (name for name in others if kind_of(data, name) in ("words", "two groups") and not _has_figures(data, name))
-    return next(words, others[0] if others == [data.names[0]] else "")
+    return next(words, others[0] if others and others == [data.names[0]] else "")
 
 
 def is_p(text: str) -> bool:
@@ -84,15 +93,15 @@ def is_p(text: str) -> bool:
     return True
 
 
+def _sample(data: Dataset, name: str) -> list[str]:
+    column, missing = data.column(name), Missing(data.missing)
+    return [cell for cell in map(column.text, range(min(data.rows, _SAMPLE))) if cell not in missing]
+
+
 def _has_figures(data: Dataset, name: str) -> bool:
-    column = data.column(name)
-    cells = (column.text(row) for row in range(min(data.rows, 20)))
-    return kind_of(data, name) == "number" or any(spelling(cell) or is_p(cell) for cell in cells)
+    return kind_of(data, name) == "number" or any(spelling(cell) or is_p(cell) for cell in _sample(data, name))
 
 
 def _all_p(data: Dataset, name: str) -> bool:
-    try:
-        values = p_values(data, name).values
-    except InputError:
-        return False
-    return bool(np.any((values > 0) & (values < 1)))
+    cells = _sample(data, name)
+    return all(map(is_p, cells)) and not all(map(str.isdecimal, cells))

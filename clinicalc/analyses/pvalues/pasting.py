@@ -17,11 +17,14 @@ _NAMED = re.compile(rf"(?<!\w)[pP](?:[ -]?values?)?(?: for \w+)? ?(?:[=:] ?|(?=[
 _LAST = re.compile(rf"(?:^|(?<=[\s(=:;])|(?<=\D,)|(?<=,)(?=\d*\.)|(?=[<>]))({_VALUE})\)?[.,;]?$")
 _BROKEN = re.compile(r"(?<!\w)([pP])\s*([=<>≤≥]=?)\s*")  # a PDF's line can end inside "p = 0.03"
 _OTHER_FIGURES = re.compile(r" [-+]?\d+(?:[.,/]\d| ?[(%±])[-–\d\s.,;/()%±]*$")  # the rest of a table's row
+_LABEL_TITLE = re.compile(r"(?:label|name|test|outcome|variable|comparison|endpoint)s?", re.IGNORECASE)
 _BETWEEN = re.compile(r"(?<![<>=])\s+|;|,(?=\s|\d*[.]|[<>])")
 
 
 class Pasted(NamedTuple):
-    labels: list[str]  # empty if the text has none
+    """Either list is empty if the text has none."""
+
+    labels: list[str]
     values: list[str]  # as written, so that a wrong one shows in its row
 
 
@@ -37,6 +40,8 @@ def read_list(text: str) -> Pasted:
     if not any(label for label, _ in pairs[first:]):
         # Gaps in a bare column stay, so that it lines up with labels pasted beside it.
         return Pasted([], [value for _, value in pairs[first:]])
+    if all(value in ("", "0", "1") for _, value in pairs):  # just labels, such as "Week 1"
+        return Pasted([line.strip() for line in lines[bool(_LABEL_TITLE.fullmatch(lines[0].strip())) :]], [])
     titles = titled_p([label for label, _ in pairs[:first]])
     return _pasted([pair for pair in pairs[titles[-1] + 1 if titles else 0 :] if any(pair)])
 

@@ -20,7 +20,7 @@ def list_table(findings: Findings) -> Table:
         for correction in findings.shown
         for title in PER_CORRECTION
     ]
-    rows = LazyRows(len(findings.ranked.values), lambda at: _row(findings, at if order is None else int(order[at])))
+    rows = LazyRows(len(findings.ranked.values), lambda at: list_row(findings, at if order is None else int(order[at])))
     caption = f"P-values corrected for {style.counted(findings.tests, 'test')}."
     return Table("list", "Adjusted p-values", tuple(headings), rows, caption, _notes(findings))
 
@@ -65,10 +65,18 @@ def adjusted_cell(findings: Findings, correction: Correction, row: int) -> Cell:
         return cell
     if ranked.bounds[row] > 0:
         return Cell(">" + _rounded_towards(findings, low, -1))
-    return Cell(f"{findings.style.p(low, alpha=findings.alpha).text} to {cell.text}")
+    # An exact p-value whose adjustment depends on another's bound: show the end that settles its decision.
+    decision = findings.decision(correction, row)
+    if decision == UNDECIDED:
+        return Cell(f"{findings.style.p(low, alpha=findings.alpha).text}–{cell.text}")
+    return Cell(
+        "≤" + _rounded_towards(findings, high, 1)
+        if decision == SIGNIFICANT
+        else "≥" + _rounded_towards(findings, low, -1)
+    )
 
 
-def _row(findings: Findings, row: int) -> Row:
+def list_row(findings: Findings, row: int) -> Row:
     label, place = Cell(findings.listing.label(row)), int(findings.ranked.highest.places[row])
     if place >= findings.ranked.listed:
         return Row((label, Cell(""), Cell(""), *(Cell(""), Cell(""), Cell("Left out")) * len(findings.shown)))

@@ -48,6 +48,15 @@ def methods(findings: Findings) -> tuple[Method, ...]:
     return tuple(used)
 
 
+def status_line(findings: Findings) -> str:
+    """One line to stand under the list."""
+    people = findings.style.people
+    counts = [f"{people(findings.uncorrected.significant)} uncorrected"]
+    counts += [f"{people(tally.significant)} by {ABOUT[key].name}" for key, tally in findings.tallies.items()]
+    start = f"{findings.style.counted(findings.tests, 'test')}. Significant at α = {alpha_text(findings)}"
+    return " ".join([f"{start}: {', '.join(counts)}.", *_counting(findings)])
+
+
 def _counting(findings: Findings) -> list[str]:
     """How N differs from the number of rows."""
     style, blank, unlisted = findings.style, findings.ranked.blank, findings.tests - findings.ranked.listed
@@ -72,7 +81,7 @@ def _named(findings: Findings, start: int, end: int, correction: Correction | No
         name = findings.listing.label(row)
         if correction:
             text = adjusted_cell(findings, correction, row).text
-            relation = f"{text[0]} {text[1:]}" if text[0] in "<>" else f"= {text}"
+            relation = f"{text[0]} {text[1:]}" if text[0] in "<>≤≥" else f"= {text}"
             name += f" ({'' if names else 'adjusted '}p {relation})"
         names.append(name)
     more = end - start - len(names)
@@ -108,10 +117,10 @@ def _cautions(findings: Findings) -> list[str]:
     cautions = [" ".join(_counting(findings))]
     if unfinished := findings.listing.unfinished:
         cautions.append(f"Nothing is collected from {listed([quoted(name) for name in unfinished])}: no result yet.")
-    if undecided := max(tally.undecided for tally in findings.tallies.values()):
+    if any(tally.undecided for tally in findings.tallies.values()):
         cautions.append(
-            f"“Cannot tell” marks {findings.style.counted(undecided, 'finding')} whose decision turns on a p-value "
-            "given only with < or >. Enter the exact p-values to settle it."
+            "“Cannot tell” marks a decision that turns on a p-value given only with < or >. "
+            "Enter the exact p-values to settle it."
         )
     if findings.ranked.zeros:
         cautions.append(

@@ -1,0 +1,145 @@
+"""The p-value correction page."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QWidget
+
+from clinicalc.analyses.pvalues.catalogue import ABOUT
+from clinicalc.analyses.pvalues.editing import emptied
+from clinicalc.analyses.pvalues.inputs import LABEL, P_VALUE, PValueInputs
+from clinicalc.analyses.pvalues.tables import LEADING, PER_CORRECTION
+from clinicalc.analyses.pvalues.words import status_line
+from clinicalc.errors import InputError
+from clinicalc.gui.data.choice import DataChoice
+from clinicalc.gui.models.binder import Binder
+from clinicalc.gui.pages.base import Page
+from clinicalc.gui.pages.pvalues.view import ListView
+from clinicalc.gui.widgets.basics import SideBySide, button, column, label, link, panel, row, tip
+from clinicalc.gui.widgets.fields import Check, ColumnChoice, Faults, TextField, shown_when
+from clinicalc.gui.widgets.results import ResultCard
+from clinicalc.stats.multiplicity import Correction
+from clinicalc.study.evaluate import Outcome
+
+
+def _has_own_columns(inputs: PValueInputs) -> bool:
+    """Whether the data are more than the page's own two columns."""
+    return inputs.data is not None and (inputs.data.names, inputs.labels, inputs.column) != (
+        (LABEL, P_VALUE),
+        LABEL,
+        P_VALUE,
+    )
+
+
+class _ListCard(ResultCard):
+    """Copies and saves the report's table, but shows the editable list, which stays when there is no result."""
+
+    def __init__(self, binder: Binder, content: QWidget) -> None:
+        super().__init__(binder, "Adjusted p-values", ("list",))
+        self._slow.timeout.disconnect()
+        self._room.hide()
+        self._veil.hide()
+        self.body.addWidget(content, 1)
+
+    def _draw(self, if_empty: str) -> None:
+        """The list draws itself."""
+
+
+class PValuePage(Page):
+    def __init__(self, binder: Binder) -> None:
+        super().__init__(binder)
+        self.view = ListView(binder)
+        self.table = _ListCard(binder, self._list_panel())
+        self.view.copy_wanted.connect(self.table.copy)
+        self.view.paste_wanted.connect(lambda: self.paste(QApplication.clipboard().text()))
+        self.table.header.insertWidget(1, shown_when(binder, self.clear, lambda inputs: inputs.data))
+        self.table.header.insertWidget(1, self.collect)
+        self.table.header.insertSpacing(2, 16)
+        self.figure = ResultCard(
+            binder, "Thresholds", ("thresholds", "summary"), waiting="Your p-values against each method's threshold."
+        )
+        self.figure.setMinimumHeight(290)
+        self.words = self.plain_words()
+        self.words.setMinimumHeight(150)
+        right = panel(column((self.figure, 1), (self.words, 1)))
+        right.setMinimumWidth(340)
+        self.lay_out((SideBySide((self.table, 70), (right, 30), fold_below=1000), 1))
+        binder.on_inputs(self._show_inputs)
+        binder.on_outcome(self._show_outcome)
+
+    def _list_panel(self) -> QWidget:
+        binder = self.binder
+        self.collect = Check(binder, "collect", "Collect from this study")
+        self.collect.setToolTip(tip("Adds the p-values of the study's other analyses, and keeps them current."))
+        self.clear = link(
+            "Clear", lambda: binder.model.set_inputs(emptied(binder.inputs), "clearing"), "Clear the list"
+        )
+        self.column = ColumnChoice(binder, "column", "Column of p-values")
+        self.labels = ColumnChoice(binder, "labels", "Column of labels", none="None")
+        columns = panel(row(label("P-values", "muted"), (self.column, 1), label("Labels", "muted"), (self.labels, 1)))
+        self.status = label(look="small", wrap=True)
+        self.refusal = label(look="error", wrap=True)
+        return panel(
+            column(
+                self._options(),
+                shown_when(binder, columns, _has_own_columns),
+                Faults(binder, "alpha", "tests", "column", "labels"),
+                (self.view, 1),
+                Faults(binder, "data"),
+                self.refusal,
+                self.status,
+                gap=6,
+            )
+        )
+
+    def _options(self) -> QLayout:
+        self.data = DataChoice(self.binder, (LABEL, P_VALUE))
+        self.alpha = TextField(self.binder, "alpha", "Significance level, alpha")
+        self.alpha.setToolTip(tip("The significance level, such as 0.05 or 5%."))
+        self.alpha.setFixedWidth(76)
+        self.tests = TextField(self.binder, "tests", "Number of tests")
+        self.tests.setToolTip(tip("N. Leave it empty unless more tests were done than are listed."))
+        self.tests.setFixedWidth(104)
+        self.methods_button = button("Methods", look="menu")
+        menu = QMenu(self.methods_button, toolTipsVisible=True)
+        self.methods: dict[Correction, QAction] = {}
+        for correction, about in ABOUT.items():
+            self.methods[correction] = action = menu.addAction(f"{about.name}\t{about.rate}")
+            action.setCheckable(True)
+            action.setToolTip(tip(about.hint))
+            action.triggered.connect(partial(self._tick, correction))
+        self.methods_button.setMenu(menu)
+        alpha, tests = row(label("α", "muted"), self.alpha), row(label("Number of tests", "muted"), self.tests)
+        return row((self.data, 1), alpha, tests, self.methods_button, gap=16)
+
+    def _tick(self, correction: Correction) -> None:
+        chosen = tuple(key for key, action in self.methods.items() if action.isChecked())
+        self.binder.set("corrections", chosen, "change of methods")
+        if correction in chosen:
+            last = len(LEADING) + len(PER_CORRECTION) * (chosen.index(correction) + 1) - 1
+            self.view.scrollTo(self.view.list.index(max(self.view.rowAt(0), 0), last))
+
+    def _show_inputs(self, inputs: PValueInputs) -> None:
+        self.refusal.hide()
+        for correction, action in self.methods.items():
+            action.setChecked(correction in inputs.corrections)
+
+    def _show_outcome(self, outcome: Outcome | None) -> None:
+        findings = self.view.list.findings
+        self.tests.setPlaceholderText(findings.style.people(findings.ranked.listed) if findings else "As listed")
+        self.status.setText(status_line(findings) if findings else "Working…" if outcome is None else "")
+
+    def start_typing(self) -> None:
+        self.view.setFocus()
+        self.view.go_to(self.view.list.rowCount() - 1)
+        self.view.scrollToTop()
+
+    def paste(self, text: str) -> None:
+        try:
+            self.view.paste(text)
+        except InputError as error:
+            self.refusal.setText(str(error))
+            self.refusal.show()
+
+
+PAGE = PValuePage

@@ -1,0 +1,44 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from clinicalc.data.dataset import Dataset
+from clinicalc.gui.data.importing import use_data
+from tests.gui.driving import click, pick, press, retype, settle, shown_rows, type_keys
+
+
+@pytest.fixture
+def page(window):
+    window.model.add("agreement")
+    settle(window)
+    return window.page
+
+
+def test_typing_a_table_and_adding_a_category(window, page):
+    for tile, count in zip(page.grid.tiles, ("20", "5", "10", "15"), strict=True):
+        tile.setFocus()
+        type_keys(window, count)
+    assert shown_rows(page.tables)["Cohen's kappa"][0] == "0.400"  # (0.7 − 0.5)/(1 − 0.5)
+    click(window, page.more)
+    assert window.model.entry.inputs.counts == (("20", "5", ""), ("10", "15", ""), ("", "", ""))
+    assert page.tables.block is None  # an empty cell is not a zero
+
+
+def test_a_pasted_table_is_matched_by_its_labels(window, page):
+    QApplication.clipboard().setText(
+        "\tSevere\tNone\tTotal\nNone\t1\t30\t31\nMild\t4\t6\t10\nSevere\t20\t2\t22\nTotal\t25\t38\t63"
+    )
+    press(window, "Ctrl+V")
+    inputs = window.model.entry.inputs
+    assert inputs.categories == ("None", "Mild", "Severe")
+    assert inputs.counts == (("30", "0", "1"), ("6", "0", "4"), ("2", "0", "20"))
+
+
+def test_words_in_two_columns_need_an_order_for_weights(window, page):
+    use_data(
+        window.model,
+        Dataset.typed("Ratings", {"a": ["low", "mid", "high", "high"], "b": ["low", "mid", "mid", "high"]}),
+    )
+    pick(window, page.weights, "Linear: part credit for near misses")
+    assert "need the order" in page.notice.text.text()
+    retype(window, page.order, "low, mid, high")
+    assert shown_rows(page.tables)["Kappa with linear weights"][0] == "0.714"  # 1 − (1/4)/(7/8)

@@ -1,0 +1,15 @@
+from clinicalc.data.dataset import Dataset
+from clinicalc.gui.data.importing import use_data
+from tests.gui.driving import click, retype, settle, shown_rows
+
+
+def test_columns_are_found_by_title_and_a_stray_word_can_be_left_out(window):
+    window.model.add("errors")
+    page = window.page
+    use_data(window.model, Dataset.typed("Weights", {"Actual": ["1", "6", "5", "7"], "Scan": ["3", "5", "9", "lost"]}))
+    settle(window)
+    assert (page.predicted.currentText(), page.observed.currentText()) == ("Scan", "Actual")
+    click(window, page.notice.mend)
+    assert shown_rows(page.tables)["Mean squared error (MSE)"][0] == "7.00"  # errors of 2, −1 and 4
+    retype(window, page.unit, "kg")
+    assert "2.33 kg on average" in page.words.words.toPlainText()
