@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene
@@ -38,6 +39,16 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.rect()).adjusted(-60, -12, 60, 12)  # the end labels overhang
+
+
+class _PrintedPoints(pg.ScatterPlotItem):  # type: ignore[misc]
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        # As with the axes, pyqtgraph's recording would land in the wrong place in a PDF.
+        for spot in self.points():
+            painter.save()
+            painter.translate(spot.pos())
+            drawSymbol(painter, spot.symbol(), spot.size(), spot.pen(), spot.brush())
+            painter.restore()
 
 
 class _Overlay(pg.GraphicsObject):  # type: ignore[misc]
@@ -96,7 +107,7 @@ class Plot:
             item = pg.PlotCurveItem(antialias=True, connect="finite")
             item.setSegmentedLineMode("off")
         elif isinstance(mark, Points):
-            item = pg.ScatterPlotItem(antialias=True, pxMode=self._on_screen, useCache=self._on_screen)
+            item = pg.ScatterPlotItem(antialias=True) if self._on_screen else _PrintedPoints(pxMode=False)
         else:
             item = QGraphicsPathItem()
             item.setPen(QPen(Qt.PenStyle.NoPen))
