@@ -147,6 +147,19 @@ def test_a_target_out_of_reach_is_a_result():
     assert "No cut-off that finds any case reaches a specificity of 90%" in said(result)
 
 
+def test_three_markers_have_a_table_of_comparisons():
+    inputs = example()
+    result = run(replace(inputs, markers=(*inputs.markers, Marker("albumin", "lower"))))
+    rows = result.section().find("comparisons").rows
+    assert [row.cells[0].text for row in rows] == ["troponin − score", "troponin − albumin", "score − albumin"]
+    assert [row.cells[3].value for row in rows] == [p for _, p in result.p_values()]
+
+
+def test_new_data_keep_only_the_choices_that_still_fit():
+    kept = example().with_data(Dataset.typed("Other", {"outcome": ["yes"], "score": ["1"]}))
+    assert (kept.outcome, kept.markers) == ("outcome", (Marker("score"),))
+
+
 def test_missing_rows_reach_the_flow_diagram():
     data = Dataset.typed("Test", {"ill": ["1", "1", "0", "0", "", "1", "0"], "x": ["3", "4", "1", "2", "9", "NA", ""]})
     result = run(RocInputs(data=data, outcome="ill", markers=(Marker("x"),)))

@@ -1,12 +1,14 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from clinicalc.analyses.roc.inputs import Marker, RocInputs
 from clinicalc.data.dataset import Column, Dataset
+from clinicalc.gui.plots.pictures import paint_figure
 from clinicalc.gui.widgets.tabbing import tab_stops
-from clinicalc.report.figures import Label
+from clinicalc.report.figures import Axis, Figure, Label
 from tests.gui.driving import answer, click, pick, press, retype, settle, shown_rows, type_keys
 
 LEFT = Qt.MouseButton.LeftButton
@@ -118,8 +120,22 @@ def test_hovering_reads_off_a_point(window, page):
     QTest.mouseMove(page.curves.canvas.viewport(), place(page, 0.3, 0.5))
     QTest.mouseMove(page.curves.canvas.viewport(), place(page, 0.41, 0.99))
     labels = [mark.text for mark in page.curves.canvas.figure.marks if isinstance(mark, Label)]
-    assert "level ≥ 4: sensitivity 100.0%, specificity 60.0%" in labels
+    assert "level ≥ 4\nSensitivity 100.0%\nSpecificity 60.0%" in labels
     assert not any("drag me" in getattr(mark, "text", "") for mark in page.curves.block.marks)  # what is exported
+
+
+def test_the_cutoff_is_drawn_in_its_place_at_a_printers_resolution(page):
+    def painted(dots_per_metre):
+        image = QImage(520, 460, QImage.Format.Format_RGB32)
+        image.setDotsPerMeterX(dots_per_metre)
+        image.setDotsPerMeterY(dots_per_metre)
+        with QPainter(image) as painter:
+            paint_figure(
+                painter, Figure("", "", "", Axis(0, 1), Axis(0, 1), page.curves.block.marks[-1:]), image.rect()
+            )
+        return image.copy(0, 0, 520, 300).constBits().tobytes()
+
+    assert len(set(painted(3780))) > 1 and painted(3780) == painted(47_000)
 
 
 def test_the_other_views_move_the_same_cutoff(window, page):
@@ -157,7 +173,9 @@ def test_from_columns_to_a_rule_out_cutoff_and_a_two_by_two_of_its_own(window):
 
 def test_a_target_out_of_reach_says_so(window):
     page = show(window, RocInputs(data=DATA, outcome="ill", markers=(Marker("falls"),), rule="specificity"))
-    assert page.at_cutoff.block is None and "No cut-off" in page.at_cutoff.empty
+    assert page.at_cutoff.block is None and any(
+        "No cut-off" in each.accessibleName() and each.isVisible() for each in page.at_cutoff.findChildren(QWidget)
+    )
 
 
 def test_the_prevalence_panel_follows_once_scrolled_into_view(window, page):

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clinicalc.analyses.roc.figures import handle
 from clinicalc.analyses.roc.findings import RocFindings
 from clinicalc.analyses.roc.series import Cutoff, Series
 from clinicalc.analyses.roc.words import whose
 from clinicalc.report.axes import log_axis, number_axis
-from clinicalc.report.figures import Axis, Band, Colour, Figure, Label, Line, Mark, Points
+from clinicalc.report.figures import Axis, Band, Colour, Figure, Line, Mark
 from clinicalc.report.style import Style
 from clinicalc.stats.roc.curve import Floats
 
@@ -98,11 +99,6 @@ def distributions_figure(found: RocFindings) -> Figure:
     caption = f"Values of {marker.series.name}{whose(found)}, with and without {found.inputs.scenario.the_condition}."
     if marker.choice:
         x, y = bars.scale.place_of(marker.series, marker.choice.cutoff), bars.y
-        label = Label(x, y.high, marker.label(found.style), side="below-right", pill=True)
-        marks += [
-            Line((x, x), (y.low, y.high), "ink", "dashed", 1.5),
-            Points((x,), (0,), "ink", 15, hollow=True),
-            label,
-        ]
+        marks += [Line((x, x), (y.low, y.high), "ink", "dashed", 1.5), handle(found, x, 0)]
         caption += " The dashed line marks the cut-off."
     return Figure("distributions", "Distributions", caption, bars.scale.x, bars.y, tuple(marks))

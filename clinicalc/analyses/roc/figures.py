@@ -9,7 +9,7 @@ from clinicalc.analyses.roc.findings import Found, RocFindings
 from clinicalc.analyses.roc.series import Series
 from clinicalc.analyses.roc.words import backwards, whose
 from clinicalc.report.axes import percent_axis
-from clinicalc.report.figures import Band, Figure, Label, Line, Mark, Points, series_look
+from clinicalc.report.figures import Band, Figure, Line, Mark, Points, series_look
 from clinicalc.report.style import listed
 from clinicalc.stats.roc.bootstrap import confidence_band
 from clinicalc.stats.roc.curve import Floats
@@ -17,11 +17,10 @@ from clinicalc.stats.roc.curve import Floats
 _DIAGONAL = Line((0, 1), (0, 1), "muted", "dashed", 1)
 
 
-def handle(found: RocFindings, x: float, y: float) -> list[Mark]:
-    """The active marker's cut-off, which the window lets the user drag."""
+def handle(found: RocFindings, x: float, y: float) -> Points:
+    """The active marker's cut-off, which the window lets the user drag. It is a figure's only hollow point."""
     colour = series_look(found.inputs.active_index)[0]
-    label = Label(x, y, found.active.label(found.style), side="below-right", pill=True)
-    return [Points((x,), (y,), colour, 15, hollow=True), label]
+    return Points((x,), (y,), colour, 15, hollow=True, legend=found.active.label(found.style))
 
 
 def roc_figure(found: RocFindings) -> Figure:
@@ -49,7 +48,7 @@ def roc_figure(found: RocFindings) -> Figure:
         marks.append(Line(*held.series.rates, "ink", "dotted", 1.5, legend))
         caption += " The dotted curve is for the held-out part."
     if c := found.active.counts:
-        marks += handle(found, c.fp / c.controls, c.tp / c.cases)
+        marks.append(handle(found, c.fp / c.controls, c.tp / c.cases))
         caption += " The circle marks the cut-off."
     if found.held_out and (c := found.reported.counts):
         marks.append(Points((c.fp / c.controls,), (c.tp / c.cases,), "ink", 10, "diamond"))
@@ -88,7 +87,7 @@ def precision_figure(found: RocFindings) -> Figure:
     ]
     marks.append(found.remember(("chance", share), chance))
     if (c := found.active.counts) and c.positives:
-        marks += handle(found, c.tp / c.cases, c.tp / c.positives)
+        marks.append(handle(found, c.tp / c.cases, c.tp / c.positives))
     caption = (
         f"Precision against recall{whose(found)}, with the average precision (AP). Both hold only for a prevalence "
         f"of {prevalence}, as in this sample."

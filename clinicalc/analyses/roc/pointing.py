@@ -39,6 +39,6 @@ def reading(found: RocFindings, spot: Spot, figure: str) -> str:
     """The cut-off at a spot, and what it gives."""
     series, percent = found.main.markers[spot.marker].series, found.style.percent
     c = series.curve.counts(spot.point)
-    other, share = ("PPV", spot.y) if figure == "precision-recall" else ("specificity", c.tn / c.controls)
+    other, share = ("PPV", spot.y) if figure == "precision-recall" else ("Specificity", c.tn / c.controls)
     label = series.label(series.cutoff_at(spot.point), found.style)
-    return f"{label}: sensitivity {percent(c.tp / c.cases).text}, {other} {percent(share).text}"
+    return f"{label}\nSensitivity {percent(c.tp / c.cases).text}\n{other} {percent(share).text}"

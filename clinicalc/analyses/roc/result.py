@@ -80,6 +80,14 @@ class RocResult(Result):
     def two_by_two(self) -> Counts | None:
         return self.findings.reported.counts
 
+    @property
+    def table_name(self) -> str:
+        """The cut-off of the 2×2 table, and with a split whose table it is."""
+        found = self.findings
+        return (
+            found.reported.label(found.style) + (", held out" if found.held_out else ", training part") * found.is_split
+        )
+
     def as_accuracy(self) -> AccuracyInputs | None:
         """The table at the cut-off, as a 2×2 analysis of its own."""
         accuracy = self.findings.at_cutoff
@@ -97,6 +105,7 @@ class RocResult(Result):
             words.results(found),
             roc_figure(found),
             found.remember(("areas", fixed), lambda: tables.area_table(found)),
+            found.remember(("comparisons", fixed), lambda: tables.comparisons_table(found)),
             found.remember(("partial areas", fixed, found.span, found.seed), lambda: tables.partial_table(found)),
             tables.cutoffs_table(found),
             *self._at_cutoff(found.at_cutoff),
@@ -114,14 +123,13 @@ class RocResult(Result):
             return ()
         found, counts, scenario = self.findings, accuracy.counts, accuracy.scenario
         notes = ("Held-out part." if found.held_out else "Training part.",) * found.is_split
-        where = (", held out" if found.held_out else ", training part") * found.is_split
         # The rows stay "Test positive" and "Test negative": the caption says what the test is.
         table = counts_table(replace(accuracy, scenario=replace(scenario, test="")), counts)
         caption = f"Results of {scenario.the_test} against the reference standard."
         return (
             flow_figure(Flow(counts, *scenario.column_labels, self._exclusions()), scenario.the_test, found.style),
             replace(table, caption=caption, notes=notes),
-            replace(measures_table(accuracy, notes), title=f"At {scenario.test}{where}"),
+            replace(measures_table(accuracy, notes), title=f"At {self.table_name}"),
             populations_table(accuracy),
             *(figure for figure in figures(accuracy) if figure.key != "roc-space"),
         )

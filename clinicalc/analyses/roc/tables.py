@@ -18,6 +18,7 @@ _AUC_HINT = (
     "The chance that someone with the disease has a more abnormal value than someone without it.\n"
     "0.5 is guessing, and 1 is perfect."
 )
+_PAIRED = "Paired DeLong test on those with both markers."
 _FEW_VALUES = 10  # a measurement with no more values than this is a rating scale
 
 
@@ -26,26 +27,30 @@ def _suffix(group: Group) -> str:
 
 
 def area_table(found: RocFindings) -> Table:
-    style, rows = found.style, []
+    """The difference between two markers stands here too. Those between more have a table of their own."""
+    style, rows, two = found.style, [], len(found.main.pairs) == 1
     for group in found.groups:
         for marker in group.markers:
             curve = marker.series.curve
             name = Cell(marker.series.name + _suffix(group), note=_marker_note(marker, style))
-            sizes = Cell(f"{curve.cases} / {curve.controls}")
-            rows.append(Row((name, style.estimate(marker.auc, style.index), sizes, Cell("")), True, hint=_AUC_HINT))
-        rows += [_pair_row(pair, group, style) for pair in group.pairs]
-    headings = [Heading("Marker", numeric=False), style.heading("AUC"), Heading("Cases / controls"), Heading("p")]
-    if not found.main.pairs:
-        headings, rows = headings[:3], [Row(row.cells[:3], row.strong, hint=row.hint) for row in rows]
+            cells = name, style.estimate(marker.auc, style.index), Cell(f"{curve.cases} / {curve.controls}")
+            rows.append(Row((*cells, *[Cell("")] * two), strong=True, hint=_AUC_HINT))
+        for pair in group.pairs * two:
+            names, difference, p = _pair_cells(pair, group, style)
+            sizes = Cell(f"{pair.comparison.cases} / {pair.comparison.controls}")
+            rows.append(Row((Cell(names, note=_PAIRED), difference, sizes, p)))
+    headings = Heading("Marker", numeric=False), style.heading("AUC"), Heading("Cases / controls"), Heading("p")
     notes = tuple(
-        f"Without {style.counted(group.no_outcome, ('held-out ' * group.held_out) + 'row')} with no reference standard."
+        f"Left out: {style.counted(group.no_outcome, 'held-out ' * group.held_out + 'row')} with no reference standard."
         for group in found.groups
         if group.no_outcome
     )
-    if found.is_split:
-        notes += ("Training part only, except where marked." if found.held_out else "Training part only.",)
-    caption = "Areas under the ROC curve (AUC)" + (", and their differences." if found.main.pairs else ".")
-    return Table("auc", "Area under the curve", tuple(headings), rows, caption, notes)
+    caption = f"Areas under the ROC curve (AUC){', and their difference' * two}."
+    return Table("auc", "Area under the curve", headings[: 3 + two], rows, caption, notes + _part_notes(found))
+
+
+def _part_notes(found: RocFindings) -> tuple[str, ...]:
+    return ("Training part, except where marked." if found.held_out else "Training part only.",) * found.is_split
 
 
 def _marker_note(marker: Found, style: Style) -> str:
@@ -53,20 +58,31 @@ def _marker_note(marker: Found, style: Style) -> str:
     if series.curve.lower:
         parts.append("Lower values mean disease.")
     if series.no_value:
-        parts.append(f"Without {style.counted(series.no_value, 'patient')} with no {series.name}.")
-    if series.beyond_limits:
-        counts = [f"{style.people(n)} as {text.replace('.', style.mark)}" for text, n in series.beyond_limits.items()]
-        shown = listed(counts) if len(counts) <= 4 else style.people(sum(series.beyond_limits.values()))
-        parts.append(f"Values reported beyond a limit ({shown}) rank just beyond it.")
+        parts.append(f"Left out: {style.people(series.no_value)} with no value.")
+    if beyond := series.beyond_limits:
+        counts = [f"{style.counted(n, 'value')} {text.replace('.', style.mark)}" for text, n in beyond.items()]
+        shown = listed(counts) if len(counts) <= 4 else style.counted(sum(beyond.values()), "value")
+        parts.append(f"Ranked just beyond a laboratory limit: {shown}.")
     return " ".join(parts)
 
 
-def _pair_row(pair: Pair, group: Group, style: Style) -> Row:
+def _pair_cells(pair: Pair, group: Group, style: Style) -> tuple[str, Cell, Cell]:
     test = pair.comparison
-    note = "Paired DeLong test on those with both."
-    name = Cell(f"{pair.first} − {pair.second}{_suffix(group)}", note=note)
     p = Cell(NOT_ESTIMABLE) if test.p is None else style.p(test.p)
-    return Row((name, style.estimate(test.difference, style.index), Cell(f"{test.cases} / {test.controls}"), p))
+    return f"{pair.first} − {pair.second}{_suffix(group)}", style.estimate(test.difference, style.index), p
+
+
+def comparisons_table(found: RocFindings) -> Table | None:
+    if len(found.main.pairs) < 2:
+        return None
+    style, rows = found.style, []
+    for group in found.groups:
+        for pair in group.pairs:
+            name, difference, p = _pair_cells(pair, group, style)
+            rows.append(Row((Cell(name), difference, style.count(pair.comparison.cases + pair.comparison.controls), p)))
+    headings = Heading("Markers", numeric=False), style.heading("Difference"), Heading("n"), Heading("p")
+    notes = f"{_PAIRED} The p-values are not corrected for multiple comparisons.", *_part_notes(found)
+    return Table("comparisons", "Comparisons", headings, rows, "Differences between the areas under the curves.", notes)
 
 
 def partial_table(found: RocFindings) -> Table | None:
@@ -84,8 +100,8 @@ def partial_table(found: RocFindings) -> Table | None:
         f"For {span.text(style)}, where a perfect test has {style.exact(round(span.high - span.low, 12)).text}. "
         f"Standardised, guessing has {style.exact(0.5).text} and a perfect test 1."
     )
-    caption = f"Partial areas under the ROC curve{whose(found)}."
-    return Table("partial", "Partial area", (Heading("Marker", numeric=False), *columns), rows, caption, (note,))
+    headings, caption = (Heading("Marker", numeric=False), *columns), "Partial areas under the ROC curve."
+    return Table("partial", "Partial area", headings, rows, caption, (note, *_part_notes(found)))
 
 
 def _rates(counts: Counts, settings: Settings) -> tuple[Cell, Cell]:
@@ -115,13 +131,13 @@ def _cutoff_rows(found: RocFindings, marker: Found, held_out: Found | None = Non
         return [Row((first, *[Cell(NOT_ESTIMABLE)] * 2))]
     rows = [Row((first, *_rates(marker.counts, settings)))]
     if run := marker.choice.validated:
-        note = "What to expect in new patients: the rule chose afresh in each fold, and was tried on those left out."
+        note = "The rule chose a cut-off afresh in each fold, which was tried on the patients left out of that choice."
         if run.unmet:
             note += f" In {run.unmet} of {run.folds * run.repeats} folds no cut-off met it, and nobody was positive."
         cells = style.percent(run.sensitivity), style.percent(run.specificity)
-        rows.append(Row((Cell(f"{marker.series.name}, cross-validated", note=note), *cells)))
+        rows.append(Row((Cell("Its rule, cross-validated", note=note), *cells)))
     if held_out and held_out.counts:
-        rows.append(Row((Cell(f"{label}, held out"), *_rates(held_out.counts, settings))))
+        rows.append(Row((Cell("On the held-out part"), *_rates(held_out.counts, settings))))
     return rows
 
 

@@ -69,7 +69,7 @@ def optimism(found: RocFindings) -> str:
         return "This cut-off was fixed before the data were seen."
     if run := choice.validated:
         return (
-            "This cut-off was chosen on these same patients. In new ones, expect about "
+            "This cut-off was chosen on these same patients. On unseen ones, its rule gave "
             f"{percent(run.sensitivity).text} sensitivity and {percent(run.specificity).text} specificity."
         )
     return "This cut-off was chosen on these same patients, so it will probably do less well in new ones."

@@ -22,19 +22,24 @@ _VIEWS = ("roc", "precision-recall", "distributions", "all-cutoffs", "categories
 # Distances, as shares of the plot.
 _ON_HANDLE = 0.025
 _NEAR_CURVE = 0.06
-_HINT = "Type, drag or use the arrow keys."
-_WAITING = {
-    "data": (
-        "The curve appears here.\n\n"
-        "It needs a table with one row per patient: a column that says who has the disease,\n"
-        "and a column of values for each marker."
-    ),
-    "ratings": (
-        "The curve appears here.\n\n"
-        "It needs the counts for two or more categories, in the order of the scale.\n"
-        "You can name the categories, and leave spare ones empty."
-    ),
-}
+
+
+def _needs(inputs: RocInputs) -> str:
+    if inputs.source == "ratings":
+        return (
+            "It needs the counts for two or more categories, in the order of the scale.\n"
+            "You can name the categories, and leave spare ones empty."
+        )
+    if inputs.data is None:
+        return (
+            "It needs a table with one row per patient: a column that says who has the disease,\n"
+            "and a column of values for each marker."
+        )
+    return "The line below says what it still needs."
+
+
+def _handle(figure: Figure) -> Points | None:
+    return next((mark for mark in figure.marks if isinstance(mark, Points) and mark.hollow), None)
 
 
 class CutoffField(TextField):
@@ -75,7 +80,8 @@ class CurveCard(ResultCard):
     def __init__(self, binder: Binder) -> None:
         super().__init__(binder, "ROC curve", _VIEWS)
         self.setMinimumHeight(380)
-        self._pressed = self._holding = self._ever_moved = False
+        self._pressed = self._holding = self._hovering = False
+        self._unmoved = True
         canvas = self.canvas
         canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         canvas.dragged.connect(self._drag)
@@ -87,13 +93,13 @@ class CurveCard(ResultCard):
         self.table.grid.activated.connect(self._take_row)
 
         self.marker = ActiveChoice(binder)
-        self.marker.setFixedWidth(140)
+        self.marker.setFixedWidth(175)
         self.sign = label()
         self.cutoff = CutoffField(binder, self)
-        self.readout = ShortLabel("small")
-        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.hint = ShortLabel("small")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         several = shown_when(binder, self.marker, lambda inputs: len(inputs.analysed) > 1)
-        self.controls = panel(row(label("Positive if", "muted"), several, self.sign, self.cutoff, (self.readout, 1)))
+        self.controls = panel(row(label("Positive if", "muted"), several, self.sign, self.cutoff, (self.hint, 1)))
         self.faults = Faults(binder, "rating.cutoff", *(f"markers.{at}" for at in range(MOST_MARKERS)))
         self.body.addWidget(self.controls)
         self.body.addWidget(self.faults)
@@ -111,36 +117,41 @@ class CurveCard(ResultCard):
         if outcome := self.binder.model.outcome:
             self.controls.setVisible(outcome.result is not None)
             if outcome.result is None:
-                self._veil.say(_WAITING[self.binder.inputs.source])
+                self._veil.say(f"The curve appears here.\n\n{_needs(self.binder.inputs)}")
         if (found := self._found) is None:
             return
         signed = self.cutoff.text().lstrip().startswith(tuple("<>≤≥"))
         self.sign.setText("" if signed else "≤" if found.active.series.curve.lower else "≥")
-        self._show_spot()
+        hint = "Arrow keys step it." * isinstance(self.block, Figure)
+        self.hint.setText("Click a row to use its cut-off." if self.lists_cutoffs else hint)
         grid = self.table.grid
         grid.always_marks_row = self.lists_cutoffs
         if self.lists_cutoffs:
             grid.setCurrentIndex(grid.table.index((found.active.point or 0) - 1, 0))
             grid.viewport().update()
 
+    def on_screen(self, figure: Figure) -> Figure:
+        """The cut-off's name follows its handle, where a report has it in the legend."""
+        handle = _handle(figure)
+        if handle is None:
+            return figure
+        y = figure.y.high if figure.key == "distributions" else handle.y[0]
+        name = Label(handle.x[0], y, handle.legend + " · drag me" * self._unmoved, side="below-right", pill=True)
+        marks = (replace(mark, legend="") if mark is handle else mark for mark in figure.marks)
+        return replace(figure, marks=(*marks, name))
+
     def _show_spot(self, spot: Spot | None = None) -> None:
-        """Adds to the figure what belongs on screen only: the point under the mouse, and an invitation to drag."""
-        figure, found = self.block, self._found
-        if not (found and isinstance(figure, Figure)):
-            self.readout.setText("Click a row to use its cut-off." * self.lists_cutoffs)
-            return
-        marks = [
-            replace(mark, text=f"{mark.text} · drag me") if isinstance(mark, Label) and not self._ever_moved else mark
-            for mark in figure.marks
-        ]
-        if spot:
-            marks.append(Points((spot.x,), (spot.y,), series_look(spot.marker)[0], 9))
-            marks.append(Label(spot.x, spot.y, reading(found, spot, figure.key), side="below-right", strong=True))
-        self.readout.setText(_HINT)
-        self.canvas.setCursor(Qt.CursorShape.PointingHandCursor if spot else Qt.CursorShape.ArrowCursor)
-        if spot or not self._ever_moved:
-            figure = replace(figure, marks=tuple(marks))
-        self.canvas.show_figure(figure)
+        """Reads off the point under the mouse."""
+        found = self._found
+        if found and isinstance(self.block, Figure) and (spot or self._hovering):
+            figure = self.on_screen(self.block)
+            if spot:
+                point = Points((spot.x,), (spot.y,), series_look(spot.marker)[0], 9)
+                words = Label(spot.x, spot.y, reading(found, spot, figure.key), side="below-right", strong=True)
+                figure = replace(figure, marks=(*figure.marks, point, words))
+            self._hovering = spot is not None
+            self.canvas.setCursor(Qt.CursorShape.PointingHandCursor if spot else Qt.CursorShape.ArrowCursor)
+            self.canvas.show_figure(figure)
 
     def _spot_at(self, found: RocFindings, x: float, y: float, any_marker: bool) -> Spot:
         key, active = self.block.key if self.block else "", found.inputs.active_index
@@ -171,11 +182,10 @@ class CurveCard(ResultCard):
 
     def _on_handle(self, x: float, y: float) -> bool:
         figure = self.block
-        if not isinstance(figure, Figure):
+        if not (isinstance(figure, Figure) and (handle := _handle(figure))):
             return False
         width, height = figure.x.high - figure.x.low, figure.y.high - figure.y.low
-        handles = (mark for mark in figure.marks if isinstance(mark, Points) and mark.hollow)
-        return any(math.hypot((each.x[0] - x) / width, (each.y[0] - y) / height) < _ON_HANDLE for each in handles)
+        return math.hypot((handle.x[0] - x) / width, (handle.y[0] - y) / height) < _ON_HANDLE
 
     def _release(self) -> None:
         self._pressed = self._holding = False
@@ -203,7 +213,7 @@ class CurveCard(ResultCard):
     def _move(self, found: RocFindings, marker: int, point: int, run: Hashable) -> None:
         inputs, moved = replace(found.inputs, active=marker), found.main.markers[marker]
         if point != moved.point:
-            self._ever_moved = True
+            self._unmoved = False
             entry = moved.series.entry(moved.series.cutoff_at(point), found.style)
             inputs = inputs.with_marker(marker, origin="hand", cutoff=entry)
         self.binder.model.set_inputs(inputs, "move of the cut-off", run)

@@ -34,7 +34,7 @@ class LowerCard(ResultCard):
 
 class AreaCard(ResultCard):
     def __init__(self, binder: Binder) -> None:
-        super().__init__(binder, "Area under the curve", ("auc", "cutoffs", "partial"), most_rows=9)
+        super().__init__(binder, "Area under the curve", ("auc", "comparisons", "cutoffs", "partial"), most_rows=9)
         self.flip = link("", self._flip)
         self._offer = panel(row(label("An AUC is under a half.", "error"), self.flip, None))
         self._offer.hide()
@@ -72,6 +72,8 @@ class CutoffCard(ResultCard):
         box.setFixedWidth(160)
         self.table.hide()  # built now, so that the counts can go above it
         self._counts = panel(row((self.grid, 1), box, gap=8))
+        (policy := self._counts.sizePolicy()).setRetainSizeWhenHidden(True)
+        self._counts.setSizePolicy(policy)
         self.body.insertWidget(1, self._counts)
         self.block_shown.connect(self._refresh)
 
@@ -87,13 +89,13 @@ class CutoffCard(ResultCard):
         self.note.setText(optimism(found) if found and c else "")
         self.reveal.setVisible(hidden)
         self.validation.setVisible(bool(found and not hidden and found.active.choice and found.active.choice.validated))
-        if self.empty != (why := optimism(found) if found and not c else ""):
-            self.empty = why
-            self.select("measures")
+        self._counts.setVisible(c is not None)
+        if found and not c:
+            self._veil.say(optimism(found) or "The 2×2 table appears once there is a cut-off.")
 
     def _make_own(self) -> None:
-        inputs, model = self.binder.result.as_accuracy(), self.binder.model
-        model.add("accuracy", inputs, inputs.scenario.test, at=model.study.position(model.current_id) + 1)
+        result, model = self.binder.result, self.binder.model
+        model.add("accuracy", result.as_accuracy(), result.table_name, at=model.study.position(model.current_id) + 1)
 
     def _reveal(self) -> None:
         if self.binder.result is None:

@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidgetAction
 from clinicalc.analyses.roc.inputs import Look, Marker, RocInputs, Split
 from clinicalc.analyses.roc.options import RULES
 from clinicalc.analyses.roc.sample import split_labels
-from clinicalc.data.columns import categories
+from clinicalc.data.columns import categories, kind_of
 from clinicalc.errors import InputError
 from clinicalc.gui.models.binder import Binder
-from clinicalc.gui.widgets.basics import looking, tip
+from clinicalc.gui.widgets.basics import tip
 from clinicalc.gui.widgets.fields import Choice, ColumnChoice, DropDown, LevelChoice, fault_in, mark_fault
 
 _ORIGINS = {"hand": "Picked by hand", "specified": "Pre-specified"}
+_SORTED_COLUMNS = 100  # with more, finding those that hold numbers would keep the user waiting
 
 
 class OutcomeChoice(ColumnChoice):
@@ -149,7 +150,9 @@ class _Ticks(QListWidget):
         super().__init__()
         self.setUniformItemSizes(True)
         self._menu = menu
-        looking(self, "bare").setAccessibleName("Markers")
+        self.setAccessibleName("Markers")
+        self.setFrameShape(QListWidget.Shape.NoFrame)
+        self.setSpacing(2)
         self.itemPressed.connect(lambda item: self.toggled.emit(item.text()))
 
     def event(self, event: QEvent) -> bool:
@@ -181,14 +184,18 @@ class MarkersChoice(DropDown):
 
     def showPopup(self) -> None:
         inputs: RocInputs = self._binder.inputs
-        others = [name for name in inputs.data.names if name not in inputs.columns_used()[:2]] if inputs.data else []
+        data, others = inputs.data, []
+        if data:
+            others = [name for name in data.names if name not in (inputs.outcome, inputs.split.column)]
+        if data and len(others) <= _SORTED_COLUMNS:
+            others.sort(key=lambda name: kind_of(data, name) != "number")
         self.ticks.clear()
         for name in dict.fromkeys([*others, *(marker.column for marker in inputs.markers)]):
             QListWidgetItem(name, self.ticks).setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
         self._tick(inputs)
         self.ticks.setCurrentRow(0)
-        width = min(max(self.ticks.sizeHintForColumn(0) + 30, self.width()), 600)
-        self.ticks.setFixedSize(width, self.ticks.sizeHintForRow(0) * min(max(self.ticks.count(), 1), 16) + 6)
+        width = min(max(self.ticks.sizeHintForColumn(0) + 36, self.width()), 600)
+        self.ticks.setFixedSize(width, (self.ticks.sizeHintForRow(0) + 4) * min(max(self.ticks.count(), 1), 16) + 4)
         self.menu.removeAction(holder := self.menu.actions()[0])  # so that the menu measures the list again
         self.menu.addAction(holder)
         self.menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
