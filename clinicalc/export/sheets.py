@@ -18,6 +18,11 @@ def is_number(cell: Printed) -> bool:
     return cell.source is not None and cell.source.value is not None
 
 
+def number_format(form: str, places: int) -> str:
+    """Excel's code for the digits that the screen shows."""
+    return f"0.{'0' * min(places, 30)}".rstrip(".") + {"percent": "%", "scientific": "E+00"}.get(form, "")
+
+
 def as_typed(cell: Printed) -> str:
     """What to hand a spreadsheet that guesses each cell's type from its text."""
     return cell.text.replace("−", "-") if is_number(cell) else defused(cell.text)

@@ -4,8 +4,9 @@ from base64 import b64encode
 from html import escape
 from typing import BinaryIO
 
+from clinicalc.export.fitting import UNBROKEN_ROWS
 from clinicalc.export.formats import Pictures
-from clinicalc.export.sheets import defused, is_number
+from clinicalc.export.sheets import as_typed, defused, number_format
 from clinicalc.progress import Progress, unwatched
 from clinicalc.report.document import (
     SOFTWARE,
@@ -31,6 +32,7 @@ table { border-collapse: collapse; width: 100%; font-size: 9.5pt; font-variant-n
 caption, figcaption { text-align: left; font-size: 10pt; padding: .4em 0 }
 thead { border-top: 1.5px solid; border-bottom: 1px solid } tbody { border-bottom: 1.5px solid }
 th, td { padding: .2em .6em; text-align: left; vertical-align: top } th { vertical-align: bottom }
+.right + :not(.right) { padding-left: 1.4em }
 .right { text-align: right } td.right { white-space: nowrap }
 sup { line-height: 0 }
 .note { font-size: 8.5pt; margin: .3em 0 0; break-before: avoid }
@@ -41,8 +43,6 @@ tr, figure, .short { break-inside: avoid }
   table { font-size: 8.5pt } td.right { white-space: normal } }
 """
 _FONT = "font-family:Arial,sans-serif;font-size:{}pt"
-# Excel reads this as the format Text, and so makes neither a date nor a formula of the cell.
-_AS_TEXT = r"mso-number-format:'\@'"
 
 
 def write(document: Document, file: BinaryIO, pictures: Pictures | None, progress: Progress) -> None:
@@ -77,11 +77,11 @@ def _caption(item: NumberedTable | NumberedFigure) -> str:
 
 
 def _marked(cell: Printed) -> str:
-    return escape(cell.text) + (f"<sup>{cell.mark}</sup>" if cell.mark else "")
+    return escape(cell.text) + _raised(cell.mark).rstrip()
 
 
-def _notes(grid: Grid) -> list[str]:
-    return [(f"<sup>{mark}</sup> " if mark else "") + escape(note) for mark, note in grid.footnotes]
+def _raised(mark: str) -> str:
+    return f"<sup>{mark}</sup> " if mark else ""
 
 
 def _table(item: NumberedTable) -> str:
@@ -91,11 +91,11 @@ def _table(item: NumberedTable) -> str:
     rows = ("".join(f"<td{s}>{_marked(cell)}</td>" for cell, s in zip(row, sides, strict=True)) for row in grid.rows())
     return "\n".join(
         [
-            f'<div class="table{" short" if len(grid) <= 25 else ""}"><table>',
+            f'<div class="table{" short" if len(grid) <= UNBROKEN_ROWS else ""}"><table>',
             f"<caption>{_caption(item)}</caption>\n<thead><tr>{head}</tr></thead>\n<tbody>",
             *(f"<tr>{row}</tr>" for row in rows),
             "</tbody></table>",
-            *(f'<p class="note">{note}</p>' for note in _notes(grid)),
+            *(f'<p class="note">{_raised(mark)}{escape(note)}</p>' for mark, note in grid.footnotes),
             "</div>",
         ]
     )
@@ -110,28 +110,33 @@ def _figure(item: NumberedFigure, pictures: Pictures) -> str:
 
 def pasted_table(caption: str, grid: Grid, progress: Progress = unwatched) -> str:
     """Word and Excel heed only styles that stand on each cell."""
+    looks = [f"{_FONT.format(9)};padding:3pt;text-align:{'right' if title.right else 'left'}" for title in grid.titles]
 
-    def cell(tag: str, content: str, right: bool, extra: str) -> str:
-        side = "right" if right else "left"
-        return f'<{tag} style="{_FONT.format(9)};padding:1.5pt 5pt;text-align:{side};{extra}">{content}</{tag}>'
+    def words(tag: str, content: str, look: str) -> str:
+        # Each spreadsheet has its own mark for the format Text, which makes neither a date nor a formula of a cell.
+        return rf"""<{tag} sdnum="1033;0;@" style="{look};mso-number-format:'\@'">{content}</{tag}>"""
+
+    def cell(printed: Printed, look: str) -> str:
+        source = printed.source
+        if source is None or source.value is None or printed.mark:
+            return words("td", _marked(printed), look)
+        # Given the value, Excel does not read "0,870" as 870 where the decimal mark is a point.
+        look += f";mso-number-format:'{number_format(source.form, source.places)}'"
+        return f'<td x:num="{source.value}" style="{look}">{as_typed(printed)}</td>'
 
     def paragraph(content: str, size: int) -> str:
-        return f'<p style="{_FONT.format(size)};margin:3pt 0;{_AS_TEXT}">{content}</p>'
+        return f'<p style="margin:3pt 0"><span style="{_FONT.format(size)}">{content}</span></p>'
 
-    rules = "border-top:1pt solid black;border-bottom:.5pt solid black"
-    head = "".join(cell("th", escape(title.text), title.right, f"{rules};{_AS_TEXT}") for title in grid.titles)
+    rules = ";border-top:1pt solid black;border-bottom:.5pt solid black"
+    head = "".join(words("th", escape(t.text), look + rules) for t, look in zip(grid.titles, looks, strict=True))
     rows = []
     for number, row in enumerate(grid.rows(progress), 1):
-        rule = "border-bottom:1pt solid black;" if number == len(grid) else ""
-        cells = (
-            cell("td", escape(printed.text.replace("−", "-")), title.right, rule)
-            if is_number(printed) and not printed.mark
-            else cell("td", _marked(printed), title.right, rule + _AS_TEXT)
-            for printed, title in zip(row, grid.titles, strict=True)
-        )
-        rows.append(f"<tr>{''.join(cells)}</tr>")
+        rule = ";border-bottom:1pt solid black" if number == len(grid) else ""
+        rows.append(f"<tr>{''.join(cell(printed, look + rule) for printed, look in zip(row, looks, strict=True))}</tr>")
+    notes = (paragraph(_raised(mark) + escape(defused(note)), 8) for mark, note in grid.footnotes)
     return (
-        f'<html><head><meta charset="utf-8"></head><body>{paragraph(escape(defused(caption)), 10)}'
-        f'<table style="border-collapse:collapse"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
-        f"{''.join(paragraph(note, 8) for note in _notes(grid))}</body></html>"
+        '<html xmlns:x="urn:schemas-microsoft-com:office:excel">'
+        f'<head><meta charset="utf-8"></head><body>{paragraph(escape(defused(caption)), 10)}'
+        '<table cellspacing="0" cellpadding="4" style="border-collapse:collapse">'
+        f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>{''.join(notes)}</body></html>"
     )

@@ -13,7 +13,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from clinicalc.export.formats import Pictures
-from clinicalc.export.sheets import sheet_notes, sheet_rows, sheet_titles
+from clinicalc.export.sheets import number_format, sheet_notes, sheet_rows, sheet_titles
 from clinicalc.progress import Progress, part_of, unwatched
 from clinicalc.report.document import (
     SOFTWARE,
@@ -179,8 +179,7 @@ class _Book:
         """Shows the digits that the screen shows, while the cell keeps them all."""
         key = (form, places, right)
         if key not in self._number_looks:
-            digits = f"0.{'0' * min(places, 30)}".rstrip(".") + {"percent": "%", "scientific": "E+00"}.get(form, "")
-            look = {"num_format": digits, "align": "right" if right else "left"}
+            look = {"num_format": number_format(form, places), "align": "right" if right else "left"}
             self._number_looks[key] = self._workbook.add_format(look)
         return self._number_looks[key]
 

@@ -128,14 +128,14 @@ def test_the_ticked_parts_are_exported_as_chosen(qtbot, parent, model, pick, ans
         for key in ("Space", "Down", "Right", "Down", "Space"):
             qtbot.keyClick(dialog.parts, Qt.Key[f"Key_{key}"])
         qtbot.mouseClick(dialog.go, Qt.MouseButton.LeftButton)
-        return empty.isDisabled(), summary.isDisabled()
+        return empty.isDisabled(), summary.isDisabled(), dialog.notice.isVisible() and "“Empty”" in dialog.notice.text()
 
     pick("report")
     seen = answer(PartsDialog, choose)
     export_report(parent, model, None)
     pages = pypdf.PdfReader(tmp_path / "report.pdf").pages
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
-    assert (seen, pages[0].mediabox.height) == ([(True, True)], 792)
+    assert (seen, pages[0].mediabox.height) == ([(True, True, True)], 792)
     assert text.startswith("Untitled study of A & B Second Table 1.")
     assert not [words for words in ("First", "Summary") if words in text]
 

@@ -116,6 +116,7 @@ def test_a_copied_table_is_a_table_for_word_and_cells_for_excel(qapp):
     page = lxml.html.fromstring(data.html())
     as_text = {cell.text: r"mso-number-format:'\@'" in cell.get("style") for cell in page.iter("td")}
     assert (as_text["9/10"], as_text["90.0%"], as_text["-0.250"]) == (True, False, False)
+    assert [cell.get("x:num") for cell in page.xpath("//td[2]")] == ["0.9", "-0.25", None]
     assert [p.text_content() for p in page.iter("p")][:2] == ["Accuracy of the test.", "a Cut to ±1."]
 
 

@@ -18,8 +18,10 @@ from PySide6.QtWidgets import (
 )
 
 from clinicalc.export.formats import FORMATS
+from clinicalc.gui.widgets.basics import label
 from clinicalc.report.blocks import Table, Text
 from clinicalc.report.document import Paper, clean
+from clinicalc.report.style import listed
 from clinicalc.study.evaluate import Outcome
 from clinicalc.study.model import Study
 from clinicalc.study.report import SUMMARY, SUMMARY_TITLE, Part
@@ -39,10 +41,11 @@ class PartsDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Print the study" if printing else "Export the study")
-        self.resize(560, 520)
+        self.resize(580, 580)
         self.title = QLineEdit(title)
         self.parts = QTreeWidget()
         self.parts.setHeaderHidden(True)
+        self.parts.setStyleSheet("QTreeView::item { padding: 3px 0 }")
         self.parts.setAccessibleName("Parts to include")
         self._analyses: dict[int, QTreeWidgetItem] = {}
         self._blocks: dict[Part, QTreeWidgetItem] = {}
@@ -75,8 +78,11 @@ class PartsDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.setSpacing(10)
         layout.addLayout(form)
-        for widget in (prompt, self.parts, buttons):
+        waiting = [f"“{clean(entry.name)}”" for entry in study.entries if entry.id not in self._analyses]
+        self.notice = label(f"Left out, until the inputs are complete and right: {listed(waiting)}.", "muted", True)
+        for widget in (prompt, self.parts, self.notice, buttons):
             layout.addWidget(widget)
+        self.notice.setHidden(not waiting)
         for earlier, later in ((self.title, self.format), (self.format, self.paper), (self.paper, self.parts)):
             self.setTabOrder(earlier, later)
         self.parts.itemChanged.connect(self._follow_ticks)

@@ -81,7 +81,7 @@ class Preview(QDialog):
         self.resize(self._sheets.width() + 60, round(self.screen().availableGeometry().height() * 0.88))
 
     def _scrolled(self, top: int) -> None:
-        number = min(round(top / self._sheets.pitch) + 1, self._count)
+        number = min((top + self.view.height() // 2) // self._sheets.pitch + 1, self._count)
         self.place.setText(f"Page {number} of {self._count}, {self._paper}")
 
 
