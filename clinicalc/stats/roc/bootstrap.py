@@ -16,7 +16,7 @@ from clinicalc.stats.roc.area import partial_area
 from clinicalc.stats.roc.curve import Curve, Floats, Whole
 
 RESAMPLES = 2000
-_RATES = np.linspace(0, 1, 81) ** 2  # closer together on the left, where curves are steep
+_RATES = np.linspace(0, 1, 61) ** 2  # closer together on the left, where curves are steep
 _STRIPS = 200
 _NO_SPREAD = "Every resample gave the same partial area, so the bootstrap has no interval to offer."
 
