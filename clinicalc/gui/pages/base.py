@@ -52,9 +52,11 @@ class Page(QScrollArea):
 class PlainPage(Page):
     """Entries and plain words on the left; every table above every figure on the right."""
 
-    def lay_out_entries(self, *entries: Part, width: int = 380) -> None:
+    def lay_out_entries(self, *entries: Part, width: int = 380, most_rows: int = 8) -> None:
         self.words = self.plain_words()
-        self.tables = ResultCard(self.binder, "Results", lambda b: isinstance(b, Table) and b.key != "inputs")
+        self.tables = ResultCard(
+            self.binder, "Results", lambda b: isinstance(b, Table) and b.key != "inputs", most_rows=most_rows
+        )
         self.figures = ResultCard(self.binder, "Figure", lambda block: isinstance(block, Figure))
         self.words.setMinimumHeight(150)
         left = panel(column(*entries, (self.words, 1)))
