@@ -14,9 +14,7 @@ def page(window):
 
 
 def test_typing_a_table_and_adding_a_category(window, page):
-    for tile, count in zip(page.grid.tiles, ("20", "5", "10", "15"), strict=True):
-        tile.setFocus()
-        type_keys(window, count)
+    type_keys(window, "20\t5\t10\t15")
     assert shown_rows(page.tables)["Cohen's kappa"][0] == "0.400"  # (0.7 − 0.5)/(1 − 0.5)
     click(window, page.more)
     assert window.model.entry.inputs.counts == (("20", "5", ""), ("10", "15", ""), ("", "", ""))
@@ -31,6 +29,12 @@ def test_a_pasted_table_is_matched_by_its_labels(window, page):
     inputs = window.model.entry.inputs
     assert inputs.categories == ("None", "Mild", "Severe")
     assert inputs.counts == (("30", "0", "1"), ("6", "0", "4"), ("2", "0", "20"))
+
+
+def test_one_row_for_each_case_is_pasted_as_data(window, page):
+    QApplication.clipboard().setText("Ann\tBo\n" + "yes\tyes\n" * 4 + "no\tno\n" * 3 + "yes\tno\n")
+    press(window, "Ctrl+V")
+    assert shown_rows(page.tables)["Observed agreement"][2] == "7/8"
 
 
 def test_words_in_two_columns_need_an_order_for_weights(window, page):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from clinicalc.analyses.agreement.crosstab import category_key
 from clinicalc.analyses.agreement.inputs import AgreementInputs
-from clinicalc.data.blocks import read_count_block
+from clinicalc.data.blocks import read_count_block, split_block
 from clinicalc.errors import InputError
 
 MOST_TYPED = 12  # categories; more do not fit on a screen
@@ -16,6 +16,13 @@ def resized(inputs: AgreementInputs, size: int) -> AgreementInputs:
 
     counts = tuple(map(fitted, (*inputs.counts, *[()] * size)[:size]))
     return replace(inputs, categories=fitted(inputs.categories), counts=counts)
+
+
+def is_list_of_cases(text: str) -> bool:
+    """Whether pasted text is far longer than wide, as a square table with its titles and totals is not."""
+    rows = [row for row in split_block(text[:10_000]) if any(row)]
+    width = max(map(len, rows), default=0)
+    return width > 1 and len(rows) > width + 4
 
 
 def pasted_table(inputs: AgreementInputs, text: str) -> AgreementInputs:

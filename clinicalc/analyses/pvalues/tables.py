@@ -11,6 +11,8 @@ from clinicalc.stats.multiplicity import Correction
 # The list has these columns, and then these for each correction.
 LEADING = ("Label", "p-value", "Rank")
 PER_CORRECTION = ("Threshold", "Adjusted p", "Decision")
+_COUNTS = (SIGNIFICANT, UNDECIDED)
+_NEARLY_ONE = 0.999
 
 
 def list_table(findings: Findings) -> Table:
@@ -35,9 +37,6 @@ def summary_table(findings: Findings) -> Table:
     return Table("summary", "Summary", headings[:width], rows, f"Significant findings at α = {alpha_text(findings)}.")
 
 
-_COUNTS = (SIGNIFICANT, UNDECIDED)
-
-
 def alpha_text(findings: Findings) -> str:
     return _as_given(findings.style, findings.alpha, findings.alpha).text
 
@@ -58,6 +57,8 @@ def adjusted_cell(findings: Findings, correction: Correction, row: int) -> Cell:
     low = float(corrected.lowest[ranked.lowest.places[row]])
     if not high and row >= len(findings.listing.collected):
         return findings.style.count(0)
+    if findings.alpha < _NEARLY_ONE < low and high < 1:
+        return Cell(">" + findings.style.exact(_NEARLY_ONE).text)  # Šidák's values would show a dozen nines
     cell = findings.style.p(high, alpha=findings.alpha)
     if ranked.bounds[row] < 0:
         return Cell("≤1" if high == 1 else "<" + _rounded_towards(findings, high, 1))

@@ -1,6 +1,6 @@
 """The agreement page."""
 
-from clinicalc.analyses.agreement.editing import MOST_TYPED, pasted_table, resized
+from clinicalc.analyses.agreement.editing import MOST_TYPED, is_list_of_cases, pasted_table, resized
 from clinicalc.analyses.agreement.inputs import FIRST, SECOND, AgreementInputs
 from clinicalc.gui.data.choice import DataChoice
 from clinicalc.gui.models.binder import Binder
@@ -18,11 +18,12 @@ _WEIGHTS = {
 
 def _shape(inputs: AgreementInputs) -> Shape:
     places = range(len(inputs.counts))
+    unnamed = tuple(f"Category {place + 1}" for place in places)
     return Shape(
-        rows=tuple(f"Category {place + 1}" for place in places),
-        columns=tuple(name.strip() or str(place + 1) for place, name in zip(places, inputs.categories, strict=False)),
+        rows=tuple(name.strip() or blank for name, blank in zip(inputs.categories, unnamed, strict=False)),
+        columns=unnamed,
         paths=tuple(tuple(f"counts.{line}.{at}" for at in places) for line in places),
-        row_paths=tuple(f"categories.{place}" for place in places),
+        column_paths=tuple(f"categories.{place}" for place in places),
     )
 
 
@@ -59,6 +60,8 @@ class AgreementPage(PlainPage):
             links=(self.switch,),
         )
         self.lay_out_entries(card, width=420)
+        self.tables.waiting = "Observed agreement and kappa appear here as you type."
+        self.figures.waiting = "Where the two raters agree, and where they part."
         binder.on_inputs(self._show_inputs)
 
     def _show_inputs(self, inputs: AgreementInputs) -> None:
@@ -78,13 +81,13 @@ class AgreementPage(PlainPage):
         (self.grid.tiles[0] if self.binder.inputs.source == "table" else self.data).setFocus()
 
     def paste(self, text: str) -> None:
-        if self.binder.inputs.source == "table":
-            self.grid.paste(text)
-        else:
-            super().paste(text)
+        (self.grid.paste if self.binder.inputs.source == "table" else super().paste)(text)
 
     def _paste_counts(self, text: str) -> None:
-        self.binder.model.set_inputs(pasted_table(self.binder.inputs, text), "paste")
+        if is_list_of_cases(text):
+            super().paste(text)
+        else:
+            self.binder.model.set_inputs(pasted_table(self.binder.inputs, text), "paste")
 
 
 PAGE = AgreementPage

@@ -1,5 +1,6 @@
 """The prediction error page."""
 
+from clinicalc.analyses.errors.measures import MEASURES
 from clinicalc.analyses.errors.pairs import OBSERVED, PREDICTED
 from clinicalc.gui.data.choice import DataChoice
 from clinicalc.gui.models.binder import Binder
@@ -25,8 +26,11 @@ class ErrorsPage(PlainPage):
                 ),
                 Faults(binder, "data", "predicted", "observed"),
                 captioned("Unit (optional)", self.unit),
-            )
+            ),
+            most_rows=len(MEASURES),
         )
+        self.tables.waiting = "RMSE, bias and limits of agreement appear here."
+        self.figures.waiting = "The Bland–Altman plot and the scatter plot."
 
 
 PAGE = ErrorsPage

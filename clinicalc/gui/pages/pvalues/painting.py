@@ -19,8 +19,9 @@ _PROMPTS = {LABEL_COLUMN: "Label (optional)", P_COLUMN: "p-value"}
 def _spans(header: QHeaderView) -> list[tuple[int, int, int]]:
     """Each visible column with its left edge and width. The labels come last, as they stay put and cover the rest."""
     spans = [(at, header.sectionViewportPosition(at), header.sectionSize(at)) for at in range(1, header.count())]
-    visible = [(at, left, width) for at, left, width in spans if left + width > 0 and left < header.width()]
-    return [*visible, (LABEL_COLUMN, 0, header.sectionSize(LABEL_COLUMN))]
+    labels = header.sectionSize(LABEL_COLUMN)
+    # A column that is partly covered is left out: half a number would mislead.
+    return [*(span for span in spans if labels - PADDING <= span[1] < header.width()), (LABEL_COLUMN, 0, labels)]
 
 
 @lru_cache(2048)

@@ -82,7 +82,7 @@ class ListView(QTableView):
         self.horizontalHeader().sectionEntered.disconnect()
         self.horizontalHeader().sectionClicked.connect(lambda at: self._sort_next("p" if at else "label"))
         self.horizontalScrollBar().valueChanged.connect(self._repaint)
-        self.selectionModel().currentChanged.connect(self._repaint)
+        self.selectionModel().currentChanged.connect(self._follow_cursor)
         self.list.replaced.connect(self.stop_editing)
         self.list.modelReset.connect(self._fit_columns)
         self.list.dataChanged.connect(self._repaint)
@@ -224,6 +224,12 @@ class ListView(QTableView):
         widths[0] = max(self.viewport().width() - sum(widths), _NARROWEST_LABEL)
         for at, width in enumerate(widths):
             self.setColumnWidth(at, width)
+        self._repaint()
+
+    def _follow_cursor(self) -> None:
+        """Keeps the current cell out from under the labels."""
+        column, bar = self.currentIndex().column(), self.horizontalScrollBar()
+        bar.setValue(min(bar.value(), self.horizontalHeader().sectionPosition(column) - self.columnWidth(LABEL_COLUMN)))
         self._repaint()
 
     def _repaint(self) -> None:
