@@ -77,7 +77,10 @@ class Style(Struct, frozen=True):
         if p == 0:
             return Cell("<" + self._scientific(1e-300).text)  # it fell below what a float can hold
         if p < 1e-4:
-            cell = self._scientific(p)
+            places = max(self.decimals, 1)
+            while places < _MOST_PLACES and (float(f"{p:.{places}e}") <= alpha) != (float(f"{p:.12g}") <= alpha):
+                places += 1
+            cell = Style(places, self.mark)._scientific(p)
         else:
             places = max(3, self.decimals + 2, 1 - _exponent(p) if p < 0.001 else 0)
             while places < _MOST_PLACES and (float(_rounded(p, places)[0]) <= alpha) != (float(f"{p:.12g}") <= alpha):
