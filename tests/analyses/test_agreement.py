@@ -26,7 +26,7 @@ def words(result):
 @pytest.mark.parametrize("weights", ["none", "linear", "quadratic"])
 def test_a_typed_table_matches_statsmodels(weights):
     table = np.random.default_rng(2).integers(0, 9, (4, 4)) + 20 * np.eye(4, dtype=int)
-    inputs = AgreementInputs(categories=("",) * 4, counts=tuple(tuple(map(str, row)) for row in table), weights=weights)
+    inputs = AgreementInputs(counts=tuple(tuple(map(str, row)) for row in table), weights=weights)
     found = ANALYSIS.run(inputs, Context()).values()["kappa"]
     expected = cohens_kappa(table, wt=None if weights == "none" else weights)
     assert (found.value, found.lower, found.upper) == pytest.approx(

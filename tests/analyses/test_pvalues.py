@@ -44,6 +44,7 @@ def test_rounding_never_contradicts_a_decision():
     result = run(["0.0167", "0.5", "0.9"])
     assert column(result, "Bonferroni threshold")[0] == "0.01667"
     assert column(result, "Bonferroni adjusted p")[0] == "0.0501"
+    assert column(run(["2.52e-8", "0.5"], alpha="5e-8"), "Bonferroni adjusted p")[0] == "5.04E-08"
 
 
 def test_upper_bounds_give_bounds_that_are_rounded_up():

@@ -27,7 +27,7 @@ def test_a_pasted_table_is_matched_by_its_labels(window, page):
     )
     press(window, "Ctrl+V")
     inputs = window.model.entry.inputs
-    assert inputs.categories == ("None", "Mild", "Severe")
+    assert inputs.categories == "None, Mild, Severe"
     assert inputs.counts == (("30", "0", "1"), ("6", "0", "4"), ("2", "0", "20"))
 
 

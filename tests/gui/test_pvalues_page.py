@@ -89,9 +89,14 @@ def test_a_bad_cell_is_marked_and_no_old_result_stays(window, page):
     paste(window, LIST)
     press(window, "Down")
     type_keys(window, "1.5")
-    assert [page.view.list.is_faulty(place) for place in range(3)] == [False, True, False]
+    assert page.view.list.faulty == 1
     assert set(shown(page, 4)) == {""}
     assert not page.table.copy_link.isEnabled()
+
+
+def test_a_bad_cell_far_down_a_pasted_list_is_scrolled_to(window, page):
+    paste(window, "0.2\n" * 300 + "7.1\n0.3")
+    assert page.view.viewport().rect().contains(page.view.visualRect(page.view.list.index(300, 1)))
 
 
 def test_a_sorted_row_stays_put_until_its_cell_is_left(window, page):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, get_args
 
-from clinicalc.analyses.agreement.inputs import AgreementInputs, split_names
+from clinicalc.analyses.agreement.inputs import AgreementInputs
 from clinicalc.analyses.agreement.result import AgreementResult
 from clinicalc.analyses.base import Analysis, Loader
 from clinicalc.errors import InputError
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def _example() -> AgreementInputs:
     return AgreementInputs(
         raters=("Simulated reader A", "Simulated reader B"),
-        categories=("Normal", "Mild", "Severe"),
+        categories="Normal, Mild, Severe",
         counts=(("42", "7", "1"), ("6", "24", "5"), ("0", "4", "21")),
         weights="linear",
     )
@@ -36,8 +36,7 @@ def _from_arguments(options: Namespace, load: Loader) -> AgreementInputs:
     names = options.first, options.second
     if options.table and not options.file:
         counts = tuple(tuple(re.split(r"\s*,\s*|\s+", row.strip())) for row in options.table.strip("; ").split(";"))
-        categories = tuple(split_names(options.order)) or ("",) * len(counts)
-        return AgreementInputs(raters=names, categories=categories, counts=counts, weights=options.weights)
+        return AgreementInputs(raters=names, categories=options.order, counts=counts, weights=options.weights)
     if options.table or not all(names):
         raise InputError("Give either a file with --first and --second, or --table.")
     return AgreementInputs(

@@ -60,9 +60,9 @@ def typed_crosstab(inputs: AgreementInputs) -> Crosstab:
     _check_size(size, "counts")
     if size < 2 or any(len(row) != size for row in inputs.counts):
         raise InputError("The table needs as many columns as rows, and at least two of each.", "counts")
-    if len(inputs.categories) != size:
-        raise InputError(f"The table has {size} categories, but {len(inputs.categories)} are named.", "categories")
-    labels = tuple(name.strip() or f"Category {place}" for place, name in enumerate(inputs.categories, 1))
+    labels = tuple(inputs.category_names)
+    if len(labels) != size:
+        raise InputError(f"The table has {size} categories, but {len(labels)} are named.", "categories")
     _check_distinct(labels, "categories")
     form = Form("Type the counts, or paste a table from Excel or Word. Type 0 where there are none.")
     counts = tuple(

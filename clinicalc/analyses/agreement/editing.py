@@ -1,9 +1,11 @@
 """Edits to a typed table of counts. Each gives new inputs."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from clinicalc.analyses.agreement.crosstab import category_key
-from clinicalc.analyses.agreement.inputs import AgreementInputs
+from clinicalc.analyses.agreement.inputs import AgreementInputs, split_names
 from clinicalc.data.blocks import read_count_block, split_block
 from clinicalc.errors import InputError
 
@@ -11,11 +13,14 @@ MOST_TYPED = 12  # categories; more do not fit on a screen
 
 
 def resized(inputs: AgreementInputs, size: int) -> AgreementInputs:
-    def fitted(cells: tuple[str, ...]) -> tuple[str, ...]:
-        return (*cells, *[""] * size)[:size]
+    counts = tuple((*row, *[""] * size)[:size] for row in (*inputs.counts, *[()] * size)[:size])
+    names = split_names(inputs.categories)
+    shorter = size < len(inputs.counts) == len(names)
+    return replace(inputs, categories=_joined(names[:size]) if shorter else inputs.categories, counts=counts)
 
-    counts = tuple(map(fitted, (*inputs.counts, *[()] * size)[:size]))
-    return replace(inputs, categories=fitted(inputs.categories), counts=counts)
+
+def _joined(names: Sequence[str]) -> str:
+    return ("; " if any("," in name for name in names) else ", ").join(name.replace(";", " ") for name in names)
 
 
 def is_list_of_cases(text: str) -> bool:
@@ -49,6 +54,6 @@ def pasted_table(inputs: AgreementInputs, text: str) -> AgreementInputs:
             f"The pasted block has {height} × {width} counts, but the table must be square, with 2 to {MOST_TYPED} "
             "categories. For one row per case, choose “From two columns…”."
         )
-    if len(set(map(category_key, labels))) != height:
-        labels = resized(inputs, height).categories
-    return replace(inputs, source="table", categories=labels, counts=counts)
+    named = len({category_key(label) for label in labels if label}) == height
+    names = _joined(labels) if named else inputs.categories if len(split_names(inputs.categories)) == height else ""
+    return replace(inputs, source="table", categories=names, counts=counts)

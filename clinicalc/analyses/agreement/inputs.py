@@ -18,12 +18,18 @@ class AgreementInputs(Inputs, frozen=True, kw_only=True):
     weights: Weights = "none"
     # A typed table, with the first rater in its rows.
     raters: tuple[str, str] = ("", "")
-    categories: tuple[str, ...] = ("", "")
+    categories: str = ""  # their names, in the order of the rows
     counts: tuple[tuple[str, ...], ...] = (("", ""), ("", ""))
     # Two columns of `data`.
     first: str = FIRST
     second: str = SECOND
     order: str = ""  # the categories from lowest to highest
+
+    @property
+    def category_names(self) -> list[str]:
+        """Those given, and then numbered ones for the rest of the typed table."""
+        names = split_names(self.categories)
+        return names + [f"Category {place + 1}" for place in range(len(names), len(self.counts))]
 
     def columns_used(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.first, self.second)))
@@ -37,5 +43,5 @@ class AgreementInputs(Inputs, frozen=True, kw_only=True):
 
 def split_names(text: str) -> list[str]:
     """The names in "low, mid, high". Semicolons part names that hold commas themselves."""
-    parts = re.split(";" if ";" in text else "," if "," in text else "<", text)
+    parts = re.split(";" if ";" in text else "," if "," in text else r"(?<=\w)\s*<\s*", text)
     return [part.strip() for part in parts if part.strip()]

@@ -37,10 +37,11 @@ def clouds(pairs: Pairs, row_number: Callable[[int], int]) -> tuple[Cloud, Cloud
         marks: list[Mark] = [Points(x[usual], y[usual], size=6 if len(usual) < 300 else 4, hollow=len(usual) < 300)]
         if len(outliers):
             far = _thinned(outliers, x, y)
-            marks.append(Points(x[far], y[far], "orange", 9, "diamond", legend="Outlier"))
+            marks.append(Points(x[far], y[far], "orange", 9, "diamond"))
             for at in outliers[:_MOST_LABELS]:
                 marks.append(Label(float(x[at]), float(y[at]), f"Row {row_number(pairs.rows[at])}", "orange"))
         note = " Points that lie close together are drawn as one." * (len(x) > _MOST_POINTS)
+        note += " Diamonds are the outliers that drive the RMSE." * bool(len(outliers))
         return Cloud(tuple(marks), (float(x.min()), float(x.max())), (float(y.min()), float(y.max())), note)
 
     predicted, observed = pairs.predicted, pairs.observed

@@ -42,7 +42,8 @@ def threshold_figure(findings: Findings) -> Figure:
     ]
     steps = ranks_up_to(60)
     places = across(steps) if len(steps) > 1 else np.array([x.low, x.high])
-    crowded = len(findings.shown) > 2  # the legend then names the lines, and the caption the points
+    # With no room inside the plot, a legend below names the lines, and the caption names the points.
+    crowded = long or len(findings.shown) > 2 or findings.fewest > 1 + ranked.listed / 4
     for correction, corrected in findings.corrected.items():
         about = ABOUT[correction]
         heights = np.resize(np.log10([corrected.thresholds.at(rank, alpha) for rank in steps.tolist()]), len(places))
@@ -73,7 +74,7 @@ def threshold_figure(findings: Findings) -> Figure:
     ticks = y.ticks
     if p.min() < floor:
         caption += " P-values below the scale are drawn at its foot."
-        foot = dict(ticks).get(y.low) or style.p(floor).text
+        foot = log_axis("", floor, floor, style).ticks[0][1]
         ticks = ((y.low, f"≤{foot}"), *(tick for tick in ticks if tick[0] > y.low))
     y = Axis(y.low - 0.1, y.high + 0.1, y.label, ticks, y.grid)
     return Figure("thresholds", "Thresholds", caption, x, y, tuple(marks), "below" if crowded else "bottom-right")

@@ -25,7 +25,8 @@ def results_text(findings: Findings) -> Text:
         f"{style.counted(findings.tests, 'test')}."
     ]
     for correction, (significant, undecided) in findings.tallies.items():
-        named = f": {_named(findings, 0, significant, correction)}" if 0 < significant <= _MOST_NAMED else ""
+        few = 0 < significant <= _MOST_NAMED and len(findings.shown) <= 2
+        named = f": {_named(findings, 0, significant, correction)}" if few else ""
         sentences.append(
             f"After {ABOUT[correction].name} correction, {_number(findings, significant)} remained significant{named}."
         )

@@ -9,6 +9,7 @@ from clinicalc.gui.widgets.basics import Card, captioned, column, link, panel, r
 from clinicalc.gui.widgets.counts import CountGrid, Shape
 from clinicalc.gui.widgets.fields import Choice, ColumnChoice, Faults, TextField, shown_when
 
+_LETTERS_ACROSS = 40
 _WEIGHTS = {
     "none": "None: only exact agreement counts",
     "linear": "Linear: part credit for near misses",
@@ -18,12 +19,12 @@ _WEIGHTS = {
 
 def _shape(inputs: AgreementInputs) -> Shape:
     places = range(len(inputs.counts))
-    unnamed = tuple(f"Category {place + 1}" for place in places)
+    names, room = inputs.category_names[: len(places)], max(_LETTERS_ACROSS // len(places), 3)
+    short = (name if len(name) <= room else name.removeprefix("Category ") for name in names)
     return Shape(
-        rows=tuple(name.strip() or blank for name, blank in zip(inputs.categories, unnamed, strict=False)),
-        columns=unnamed,
+        rows=tuple(names),
+        columns=tuple(name if len(name) <= room else name[: room - 1] + "…" for name in short),
         paths=tuple(tuple(f"counts.{line}.{at}" for at in places) for line in places),
-        column_paths=tuple(f"categories.{place}" for place in places),
     )
 
 
@@ -33,10 +34,13 @@ class AgreementPage(PlainPage):
         self.grid = CountGrid(binder, _shape, self._paste_counts)
         self.more = link("+ Add category", lambda: self._resize(1))
         self.fewer = link("Remove the last", lambda: self._resize(-1), "Remove the last category")
+        self.categories = TextField(binder, "categories", "Names of the categories", "Such as: none, mild, severe")
         names = (TextField(binder, f"raters.{at}", name, name) for at, name in enumerate((FIRST, SECOND)))
         typed = column(
             self.grid,
             row(self.more, self.fewer, None),
+            captioned("Categories, in order", self.categories),
+            Faults(binder, "categories"),
             row(*map(captioned, ("In the rows", "In the columns"), names)),
             gap=6,
         )

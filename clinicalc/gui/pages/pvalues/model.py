@@ -1,5 +1,6 @@
 """The list of p-values as a Qt model: what was typed on the left, and its results beside it."""
 
+from bisect import bisect_left
 from collections.abc import Hashable
 from typing import Any
 
@@ -22,6 +23,7 @@ from clinicalc.study.model import Study
 
 LABEL_COLUMN, P_COLUMN = 0, 1
 _ROLE = Qt.ItemDataRole
+_PROMPTS = {LABEL_COLUMN: "Label (optional)", P_COLUMN: "p-value"}
 _HINTS = {
     "Label": "What was tested. Click to sort by it.",
     "p-value": "As papers print it: 0.04, .04*, p = 0.20, 0,03, 3e-8 or <0.001. Click to sort by it.",
@@ -39,7 +41,7 @@ class ListModel(QAbstractTableModel):
         self.binder, self.inputs = binder, PValueInputs()
         self.corrections: list[Correction] = []
         self.findings: Findings | None = None
-        self.fault: BadCell | None = None
+        self.faulty: int | None = None  # the place of a cell that is no p-value
         self._collected: list[tuple[str, str]] = []
         self._order: NDArray[np.intp] | None = None
         self._count, self._rest = 1, Study()
@@ -58,7 +60,7 @@ class ListModel(QAbstractTableModel):
             self._collected = []
         if rest != self._rest or inputs.sort == "entered":
             self._order = None
-        self.inputs, self._rest, self.findings, self.fault = inputs, rest, None, None
+        self.inputs, self._rest, self.findings, self.faulty = inputs, rest, None, None
         corrections = [correction for correction in ABOUT if correction in inputs.corrections]
         if corrections != self.corrections:
             self.beginResetModel()
@@ -69,7 +71,7 @@ class ListModel(QAbstractTableModel):
     def _show_outcome(self, outcome: Outcome | None) -> None:
         self.findings = findings = self.binder.result.findings if self.binder.result else None
         fault = outcome.problems.get("data") if outcome else None
-        self.fault = fault if isinstance(fault, BadCell) else None
+        self.faulty = self._place_of(fault) if isinstance(fault, BadCell) else None
         if findings:
             pairs = enumerate(findings.listing.collected)
             self._collected = [(label, list_row(findings, row).cells[P_COLUMN].text) for row, (label, _) in pairs]
@@ -109,9 +111,17 @@ class ListModel(QAbstractTableModel):
         row = int(self._order[place]) if self._order is not None and place < len(self._order) else place
         return row - len(self._collected)
 
-    def is_faulty(self, place: int) -> bool:
-        row, data = self.own_row(place), self.inputs.data
-        return bool(self.fault and data and 0 <= row < data.rows and data.row_number(row) == self.fault.row)
+    def _place_of(self, fault: BadCell) -> int:
+        data = self.inputs.data
+        row = len(self._collected) + (bisect_left(range(data.rows), fault.row, key=data.row_number) if data else 0)
+        return int((self._order == row).argmax()) if self._order is not None and row < len(self._order) else row
+
+    def prompt(self, place: int, column: int) -> str:
+        """What stands in an empty cell: what to type there, or the name that the text gives an unlabelled row."""
+        if place == self._count - 1:
+            return _PROMPTS[column]
+        data = self.inputs.data
+        return f"Row {data.row_number(self.own_row(place))}" if data and column == LABEL_COLUMN else ""
 
     def line(self, place: int) -> list[str]:
         """The texts of one line. Results are there only while they belong to the inputs."""

@@ -13,7 +13,6 @@ from clinicalc.gui.pages.pvalues.model import LABEL_COLUMN, P_COLUMN, ListModel
 from clinicalc.gui.theme import font, theme
 
 PADDING = 7
-_PROMPTS = {LABEL_COLUMN: "Label (optional)", P_COLUMN: "p-value"}
 
 
 def _spans(header: QHeaderView) -> list[tuple[int, int, int]]:
@@ -103,9 +102,9 @@ def paint_rows(view: QTableView, model: ListModel) -> None:
             verdict = text if title == "Decision" else texts[at + 1] if title == "Adjusted p" else ""
             quiet = title in ("Rank", "Threshold", "Decision")
             colour = blue if verdict == SIGNIFICANT else orange if verdict == UNDECIDED else muted if quiet else ink
-            faulty = at == P_COLUMN and model.is_faulty(place)
-            if not text and place == count - 1 and at <= P_COLUMN:
-                text, colour = _PROMPTS[at], muted
+            faulty = at == P_COLUMN and place == model.faulty
+            if not text and at <= P_COLUMN:
+                text, colour = model.prompt(place, at), muted
             if text:
                 painter.setPen(error if faulty else colour)
                 _write(painter, fonts[verdict == SIGNIFICANT or faulty], area, title, text)

@@ -31,7 +31,7 @@ from clinicalc.gui.widgets.editing import LiveDelegate
 _HINT = QAbstractItemDelegate.EndEditHint
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _MOST_COPIED = 5000
-_NARROWEST_LABEL, _WIDEST_FIGURE = 120, 130
+_NARROWEST_LABEL, _WIDEST_FIGURE = 100, 130
 
 
 class _Delegate(LiveDelegate):
@@ -82,22 +82,27 @@ class ListView(QTableView):
         self.horizontalHeader().sectionEntered.disconnect()
         self.horizontalHeader().sectionClicked.connect(lambda at: self._sort_next("p" if at else "label"))
         self.horizontalScrollBar().valueChanged.connect(self._repaint)
+        self.verticalScrollBar().valueChanged.connect(lambda: self._fit_columns(only_wider=True))
         self.selectionModel().currentChanged.connect(self._follow_cursor)
         self.list.replaced.connect(self.stop_editing)
-        self.list.modelReset.connect(self._fit_columns)
+        self.list.modelReset.connect(lambda: self._fit_columns())
         self.list.dataChanged.connect(self._repaint)
-        binder.on_outcome(lambda _: self._fit_columns() if self.list.findings else None)  # not while half typed
+        binder.on_outcome(lambda _: self._show_outcome())
 
     @property
     def on_p(self) -> bool:
         return self.currentIndex().column() == P_COLUMN
+
+    @property
+    def _editing(self) -> bool:
+        return self.state() == QAbstractItemView.State.EditingState
 
     def go_to(self, place: int, column: int = P_COLUMN) -> None:
         self.setCurrentIndex(self.list.index(max(0, min(place, self.list.rowCount() - 1)), column))
 
     def stop_editing(self) -> None:
         """Every keystroke is in the model already, so nothing is left to write."""
-        if self.state() == QAbstractItemView.State.EditingState and (editor := self.indexWidget(self.currentIndex())):
+        if self._editing and (editor := self.indexWidget(self.currentIndex())):
             self.itemDelegate().closeEditor.emit(editor, _HINT.NoHint)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -207,7 +212,14 @@ class ListView(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def _fit_columns(self) -> None:
+    def _show_outcome(self) -> None:
+        if self.list.findings:  # columns stay still while an entry is half typed
+            self._fit_columns()
+        elif self.list.faulty is not None and not self._editing:
+            self.updateGeometries()  # the scroll bar has yet to learn of pasted rows
+            self.scrollTo(self.list.index(self.list.faulty, P_COLUMN))
+
+    def _fit_columns(self, only_wider: bool = False) -> None:
         model, count = self.list, self.list.columnCount()
         first, shown = max(self.rowAt(0), 0), self.viewport().height() // self.verticalHeader().defaultSectionSize()
         lines = [
@@ -221,6 +233,7 @@ class ListView(QTableView):
             title = model.title(at)[1]
             widest = 0 if title == "Decision" else measure(max((line[at] for line in lines), key=len))
             widths.append(max(min(widest, _WIDEST_FIGURE), small(title), least.get(title, 0)) + 2 * PADDING)
+            widths[at] = max(widths[at], self.columnWidth(at) * only_wider)
         widths[0] = max(self.viewport().width() - sum(widths), _NARROWEST_LABEL)
         for at, width in enumerate(widths):
             self.setColumnWidth(at, width)
