@@ -43,7 +43,7 @@ def split_block(text: str) -> list[list[str]]:
     elif _is_spaced(lines[:50]):
         rows = [_spaced_cells(line) for line in lines]
     else:
-        rows = [[line] for line in lines]
+        rows = _quoted_rows(text, "\t")
     return [[cell.strip() for cell in row] or [""] for row in rows]
 
 

@@ -1,6 +1,7 @@
 """A table of patients' data. It never changes: an edit gives a new table that shares what it did not touch."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
@@ -27,6 +28,10 @@ def listed(words: Sequence[str], most: int = 30) -> str:
     return shown if len(words) <= most else f"{shown} and {len(words) - most:,} more"
 
 
+def counted(count: int, what: str) -> str:
+    return f"{count:,} {what}{'' if count == 1 else 's'}"
+
+
 def find_name(name: str, names: Sequence[str], what: str = "column") -> int:
     """Where `name` stands among `names`. An exact match comes before one that ignores case and spacing."""
     if name in names:
@@ -40,7 +45,7 @@ def find_name(name: str, names: Sequence[str], what: str = "column") -> int:
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
     """`name`, with a number added if it is taken."""
-    taken = set(taken)
+    taken = taken if isinstance(taken, set | dict) else set(taken)
     return next(new for n in range(1, len(taken) + 2) if (new := f"{name} ({n})" if n > 1 else name) not in taken)
 
 
@@ -72,6 +77,17 @@ class Column(msgspec.Struct, frozen=True, eq=False):
     @property
     def rows(self) -> int:
         return (len(self.pages) - 1) * PAGE_ROWS + self.pages[-1].rows if self.pages else 0
+
+    @property
+    def rows_used(self) -> int:
+        """The number of rows without the empty ones at the end."""
+        for at in reversed(range(len(self.pages))):
+            page = self.pages[at]
+            text = page.text.rstrip(b"\0 ")
+            last = max([text.count(b"\0") if text else -1, *np.flatnonzero(~np.isnan(page.stored()))[-1:].tolist()])
+            if last >= 0:
+                return at * PAGE_ROWS + int(last) + 1
+        return 0
 
     def text(self, row: int) -> str:
         cell = cell_at(self.pages, int(row))
@@ -115,6 +131,10 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset of {self.rows} rows and {len(self.columns)} columns>"
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} · {counted(self.rows, 'row')}"
+
     def column(self, name: str) -> Column:
         return self.columns[find_name(name, self.names)]
 
@@ -125,6 +145,19 @@ class Dataset:
             return int(self.source_rows[index])
         return int((self.source_rows[-1] if known else 0) + index - known + 1)
 
+    def row_index(self, number: int) -> int:
+        """The reverse of `row_number`."""
+        return bisect_left(range(self.rows), number, key=self.row_number)
+
+    def widened(self, width: int) -> "Dataset":
+        """With empty typed columns added up to `width`."""
+        check_shape(self.rows, width)
+        columns = {column.name: column for column in self.columns}
+        while len(columns) < width:
+            name = unused_name(f"Column {len(columns) + 1}", columns)
+            columns[name] = Column(name, (), typed=True)
+        return self._with(_grown(columns.values(), self.rows))
+
     def with_cells(self, row: int, column_index: int, block: Sequence[Sequence[str]]) -> "Dataset":
         """With `block` written from that cell on, and rows and typed columns added as needed."""
         width = max(map(len, block), default=0)
@@ -132,10 +165,7 @@ class Dataset:
             return self
         rows = max(self.rows, row + len(block))
         check_shape(rows, max(len(self.columns), column_index + width))
-        columns = list(self.columns)
-        while len(columns) < column_index + width:
-            name = unused_name(f"Column {len(columns) + 1}", (column.name for column in columns))
-            columns.append(Column(name, (), typed=True))
+        columns = list(self.widened(column_index + width).columns)
         for index, column in enumerate(columns):
             at = index - column_index
             if 0 <= at < width:
@@ -171,9 +201,15 @@ class Dataset:
             raise InputError("A column needs a name.")
         if any(fold(name) == fold(other) for index, other in enumerate(self.names) if index != column_index):
             raise InputError(f"There is already a column named {quoted(name)}.")
-        columns = list(self.columns)
-        columns[column_index] = replace(columns[column_index], name=name)
-        return self._with(columns)
+        return self.with_names([*self.names[:column_index], name, *self.names[column_index + 1 :]])
+
+    def with_names(self, names: Sequence[str]) -> "Dataset":
+        """A name that repeats gets a number."""
+        columns: dict[str, Column] = {}
+        for column, wanted in zip(self.columns, names, strict=True):
+            name = unused_name(wanted, columns)
+            columns[name] = column if name == column.name else replace(column, name=name)
+        return self._with(columns.values())
 
     def without_rows(self, indices: Iterable[int]) -> "Dataset":
         keep = np.ones(self.rows, bool)

@@ -13,9 +13,10 @@ from clinicalc.data.text_files import read_stream, read_text_file
 from clinicalc.errors import InputError
 from clinicalc.progress import Progress, unwatched
 
-__all__ = ["SUFFIXES", "ReadOptions", "Reading", "read_file", "read_text"]
+__all__ = ["SUFFIXES", "TEXT_SUFFIXES", "ReadOptions", "Reading", "read_file", "read_text"]
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".zsav", ".dta")
+TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat")
+SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sav", ".zsav", ".dta")
 
 
 def read_file(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clinicalc.data.columns import AmbiguousNumbers, Kind, StrayWord, categories, kind_of, numeric
-from clinicalc.data.dataset import Dataset
+from clinicalc.data.dataset import Dataset, counted
 from clinicalc.data.missing import Missing
 from clinicalc.data.numbers import number_text, quoted
 from clinicalc.data.pages import Floats
@@ -20,10 +20,11 @@ class SuspectCode(NamedTuple):
     word: str
     column: str
     rows: int
+    row: int  # the first of them
 
     def __str__(self) -> str:
         return (
-            f"Column {quoted(self.column)} has {self.word} in {self.rows:,} {'row' if self.rows == 1 else 'rows'}, "
+            f"Column {quoted(self.column)} has {self.word} in {counted(self.rows, 'row')}, "
             "far from its other values. If it is a code for no result, treat it as missing."
         )
 
@@ -44,7 +45,7 @@ def summarise(data: Dataset, name: str) -> Summary:
         values = numeric(data, name).values
     except (StrayWord, AmbiguousNumbers) as error:
         return Summary(kind, _count_missing(data, name), error.with_traceback(None))
-    return Summary(kind, int(np.isnan(values).sum()), _suspect_code(values, name))
+    return Summary(kind, int(np.isnan(values).sum()), _suspect_code(values, data, name))
 
 
 def suspect_codes(data: Dataset) -> Iterator[SuspectCode]:
@@ -65,7 +66,7 @@ def _count_missing(data: Dataset, name: str) -> int:
     return count
 
 
-def _suspect_code(values: Floats, name: str) -> SuspectCode | None:
+def _suspect_code(values: Floats, data: Dataset, name: str) -> SuspectCode | None:
     """A customary code that stands at one end of the values, well apart from the rest."""
     top, bottom = np.fmax.reduce(values), np.fmin.reduce(values)
     if top in _HIGH_CODES and not (values[~np.isin(values, _HIGH_CODES)] > 0.7 * top).any():
@@ -76,4 +77,5 @@ def _suspect_code(values: Floats, name: str) -> SuspectCode | None:
         code = bottom
     else:
         return None
-    return SuspectCode(number_text(float(code)), name, int((values == code).sum()))
+    rows = np.flatnonzero(values == code)
+    return SuspectCode(number_text(float(code)), name, len(rows), data.row_number(rows[0]))

@@ -1,13 +1,18 @@
 """The Data drop-down that every page uses."""
 
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QStyle, QStyleOptionButton, QStylePainter
 
-from clinicalc.gui.data.importing import open_data, paste_data
+from clinicalc.data.dataset import Dataset
+from clinicalc.gui.data.importing import choose_file, edit_data, paste_data, replace_data, type_data, use_data
 from clinicalc.gui.models.binder import Binder
-from clinicalc.gui.widgets.basics import literal, looking
+from clinicalc.gui.widgets.basics import literal, looking, tip
+
+_PADDING = 44  # around the text, with the arrow
 
 
 class DataChoice(QPushButton):
@@ -16,17 +21,59 @@ class DataChoice(QPushButton):
     def __init__(self, binder: Binder, typed_columns: tuple[str, ...] = ()) -> None:
         super().__init__()
         looking(self, "menu").setAccessibleName("Data")
-        self._binder = binder
-        menu = QMenu(self)
-        menu.addAction("Open…", self._open)
-        menu.addAction("Paste", lambda: paste_data(self, binder, QApplication.clipboard().text()))
-        self.setMenu(menu)
+        self._binder, self._typed_columns = binder, typed_columns
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self.setMenu(self._menu)
         binder.on_inputs(self._show_inputs)
 
     def _show_inputs(self, inputs: Any) -> None:
-        data = inputs.data
-        self.setText(literal(f"{data.name} · {data.rows} rows") if data else "Open, paste or type…")
+        text = inputs.data.title if inputs.data else "Open, paste or type…"
+        if literal(text) != self.text():
+            self.setText(literal(text))
+            self.setToolTip(tip(text if inputs.data else "You can also drop a file on this window."))
+            self.setAccessibleDescription(text)
 
-    def _open(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Open data")[0]:
-            open_data(self, self._binder.model, Path(name))
+    def _fill_menu(self) -> None:
+        menu, binder, model = self._menu, self._binder, self._binder.model
+        current, text = binder.inputs.data, QApplication.clipboard().text()
+        menu.clear()
+        menu.addAction("&Open…", lambda: choose_file(self, model))
+        menu.addAction("&Paste", lambda: paste_data(self, binder, text)).setEnabled(bool(text.strip()))
+        menu.addAction("&Type…", lambda: type_data(self, model, self._typed_columns))
+        if current:
+            menu.addSeparator()
+            menu.addAction("&View and edit…", lambda: edit_data(self, model))
+            menu.addAction("&Replace data…", lambda: replace_data(self, model))
+        if any(data is not current for data in model.study.datasets):
+            menu.addSeparator()
+            menu.addAction("In this study").setEnabled(False)
+            for data in model.study.datasets:
+                item = menu.addAction(literal(data.title))
+                item.setCheckable(True)
+                item.setChecked(data is current)
+                if data is not current:
+                    item.triggered.connect(partial(self._use, data))
+
+    def _use(self, data: Dataset, *_: object) -> None:
+        use_data(self._binder.model, data)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.showMenu()
+        else:
+            super().keyPressEvent(event)
+
+    def sizeHint(self) -> QSize:
+        """A long file name does not widen the page."""
+        return QSize(180, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(90, super().sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        room, shown = self.width() - _PADDING, Qt.TextFlag.TextShowMnemonic
+        option.text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, room, shown)
+        QStylePainter(self).drawControl(QStyle.ControlElement.CE_PushButton, option)

@@ -1,0 +1,51 @@
+"""The fields for how data are read, shared by the import preview and the editor."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit
+
+from clinicalc.gui.widgets.basics import captioned, tip
+from clinicalc.gui.widgets.fields import DropDown
+
+DECIMAL_MARKS = {".": "Point (1.5)", ",": "Comma (1,5)"}
+
+
+class Setting(DropDown):
+    chosen = Signal(object)
+
+    def __init__(self, name: str, placeholder: str = "Choose…") -> None:
+        super().__init__(name)
+        self.setPlaceholderText(placeholder)
+        self.whole = captioned(name, self)
+        self._values: list[object] = []
+        self.activated.connect(lambda index: self.chosen.emit(self._values[index]))
+
+    def offer(self, options: Mapping[str, str] | Mapping[int, str], value: object) -> None:
+        """A value that is not among the options is added to them."""
+        words: dict[object, str] = dict(options.items())
+        if value is not None:
+            words.setdefault(value, str(value))
+        if list(words) != self._values:
+            self._values = list(words)
+            self.clear()
+            self.addItems(list(words.values()))
+        self.setCurrentIndex(-1 if value is None else self._values.index(value))
+
+
+class MissingWords(QLineEdit):
+    chosen = Signal(tuple)
+
+    def __init__(self) -> None:
+        super().__init__(placeholderText="such as 999; not done")
+        self.setAccessibleName("Also treat as missing")
+        self.setToolTip(tip("Empty cells, NA, #N/A, a dash and a full stop are always missing. Part others with ;"))
+        self.whole = captioned("Also treat as missing", self)
+        self.textEdited.connect(lambda: self.chosen.emit(self._words()))
+
+    def _words(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(word.strip() for word in self.text().split(";") if word.strip()))
+
+    def offer(self, words: Sequence[str]) -> None:
+        if tuple(words) != self._words():
+            self.setText("; ".join(words))

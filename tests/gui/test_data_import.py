@@ -1,0 +1,181 @@
+import threading
+
+import openpyxl
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton
+
+from clinicalc.data.columns import numeric
+from clinicalc.gui.data import loading
+from clinicalc.gui.data.choice import DataChoice
+from clinicalc.gui.data.preview import ImportDialog
+from tests.gui.driving import click, pick, settle
+
+CLEAN = "ill,level\nyes,4.1\nyes,3\nno,2.2\nno,3.5\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="cohort.csv"):
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    return save
+
+
+def previewed(window):
+    """The open preview, once it has read its data."""
+    for _ in range(1000):
+        QApplication.processEvents()
+        dialog = next((each for each in window.findChildren(ImportDialog) if each.isVisible()), None)
+        if dialog and dialog.status.text() != "Reading…":
+            return dialog
+        QTest.qWait(5)
+    raise AssertionError("no preview")
+
+
+def preview_of(window, path):
+    window.open(path)
+    return previewed(window)
+
+
+def accept(window):
+    click(window, previewed(window).use_button)
+    return window.model.entry.inputs.data
+
+
+def said(dialog):
+    return " ".join(each.text() for each in dialog.findChildren(QLabel) if each.isVisible())
+
+
+def click_text(window, dialog, text):
+    click(window, next(each for each in dialog.findChildren(QPushButton) if each.isVisible() and each.text() == text))
+    previewed(window)
+
+
+def titles(dialog):
+    return [dialog.model.headerData(at, Qt.Orientation.Horizontal) for at in range(dialog.model.columnCount())]
+
+
+def choose_from_menu(window, text):
+    menu = next(each for each in window.page.findChildren(DataChoice) if each.isVisible()).menu()
+    menu.popup(window.pos())
+    action = next(action for action in menu.actions() if action.text().replace("&", "") == text)
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    settle(window)
+
+
+def test_a_dropped_file_is_previewed_and_enter_uses_it(window, saved):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(saved("My study\n\nill;level\nyes;4,1\nno;NA\nno;2\nyes;3\n"))])
+    window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
+    )
+    dialog = previewed(window)
+    shown = [each.currentText() for each in dialog.settings.values() if each.isVisible()]
+    assert shown == ["Row 3", "Semicolon", "Comma (1,5)", "Unicode (UTF-8)"]
+    assert titles(dialog) == ["ill\nTwo groups, 0 missing", "level\nNumbers, 1 missing"]
+    assert "Row 1 (“My study”) was left out" in said(dialog)
+    QTest.keyClick(dialog.view, Qt.Key.Key_Return)
+    assert (window.model.entry.kind, window.model.entry.inputs.data.rows) == ("roc", 4)
+    assert window.page.findChild(DataChoice).text() == "cohort.csv · 4 rows"
+
+
+def test_stray_word_and_code_become_missing_with_a_click_each(window, saved):
+    dialog = preview_of(window, saved(CLEAN + "yes,<b>lost</b>\nno,999\n"))
+    assert "“<b>lost</b>” in row 6" in said(dialog)
+    assert dialog.model.marked == {(4, 1)}
+    click_text(window, dialog, "Treat “<b>lost</b>” as missing")
+    click_text(window, dialog, "Treat “999” as missing")
+    assert titles(dialog)[1] == "level\nNumbers, 2 missing"
+    assert dialog.missing.text() == "<b>lost</b>; 999"
+    assert accept(window).missing == ("<b>lost</b>", "999")
+
+
+def test_ambiguous_numbers_must_be_answered(window, saved):
+    dialog = preview_of(window, saved("ill;level\nyes;1,234\nno;2,500\nno;3,750\n"))
+    assert not dialog.use_button.isEnabled()
+    click_text(window, dialog, "It means 1234")
+    assert numeric(accept(window), "level").values.tolist() == [1234, 2500, 3750]
+
+
+def test_settings_can_be_corrected(window, saved):
+    dialog = preview_of(window, saved("1,5\n0,3\n1,7\n"))
+    assert dialog.model.columnCount() == 1
+    pick(window, dialog.settings["separator"], "Comma")
+    pick(window, previewed(window).settings["header_row"], "Row 1")
+    assert accept(window).names == ("1", "5")
+
+
+def test_another_sheet_can_be_chosen(window, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, name in (book.active, "first"), (book.create_sheet("Later"), "second"):
+        for row in [name], [1], [2], [3]:
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    pick(window, preview_of(window, tmp_path / "book.xlsx").settings["sheet"], "Later")
+    assert accept(window).names == ("second",)
+
+
+def test_a_refused_file_is_explained_and_changes_nothing(window, saved):
+    before = window.model.study
+    dialog = preview_of(window, saved("a,b\n1,2,3\n"))
+    assert "Row 2 has more cells" in said(dialog)
+    assert not dialog.use_button.isEnabled()
+    QTest.keyClick(dialog.view, Qt.Key.Key_Return)
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+    assert window.model.study == before
+
+
+def test_a_long_read_leaves_the_window_live_and_can_be_cancelled(window, saved, monkeypatch):
+    stopped, before = threading.Event(), window.model.study
+
+    def endless(path, options, progress):
+        try:
+            while not stopped.wait(0.005):
+                progress(0.5)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(loading, "read_file", endless)
+    window.open(saved(CLEAN))
+    dialog = window.findChild(ImportDialog)
+    assert (dialog.status.text(), dialog.use_button.isEnabled()) == ("Reading…", False)
+    click(window, next(each for each in dialog.findChildren(QPushButton) if each.text() == "Cancel"))
+    assert stopped.wait(10)
+    assert window.model.study == before
+
+
+def test_a_plain_pasted_table_needs_no_preview_but_a_doubtful_one_does(window):
+    window.model.add("roc")
+    QApplication.clipboard().setText(CLEAN.replace(",", "\t"))
+    choose_from_menu(window, "Paste")
+    first = window.model.entry.inputs.data
+    assert (first.name, first.rows, first.columns[0].typed) == ("Pasted data", 4, False)
+    QApplication.clipboard().setText("1\t2.5\n0\t1.5\n")
+    choose_from_menu(window, "Paste")
+    assert accept(window).title == "Pasted data (2) · 2 rows"
+
+
+def test_replacing_shared_data_keeps_the_settings(window, saved, monkeypatch):
+    dialog = preview_of(window, saved(CLEAN + "no,999\n"))
+    click_text(window, dialog, "Treat “999” as missing")
+    old = accept(window)
+    window.page.binder.set("outcome", "ill", "choice")
+    window.model.add("roc")
+    choose_from_menu(window, "cohort.csv · 5 rows")
+    assert window.model.entry.inputs.data is old
+
+    files = [saved("x,level\n1,2\n", "wrong.csv"), saved(CLEAN + "yes,7\nno,999\n", "newer.csv")]
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(files.pop(0)), ""))
+    choose_from_menu(window, "Replace data…")
+    assert "“ill”, which this file lacks" in said(previewed(window))
+    QTest.keyClick(previewed(window), Qt.Key.Key_Escape)
+    choose_from_menu(window, "Replace data…")
+    new = accept(window)
+    assert (window.model.study.datasets, new.title, new.missing) == ([new], "newer.csv · 6 rows", ("999",))
+    assert window.model.study.entries[1].inputs.outcome == "ill"
+    window.model.undo_stack.undo()
+    assert window.model.study.datasets == [old]
