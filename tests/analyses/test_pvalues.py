@@ -190,6 +190,15 @@ def test_two_possible_columns_are_not_guessed_between():
         ("Results\n0.01\nNS", [], ["0.01", "NS"]),
         ("0.01, 0.04,0.5; < 0.001 .2", [], ["0.01", "0.04", "0.5", "< 0.001", ".2"]),
         ("Outcome\nWeek 1\n\nStroke", ["Week 1", "", "Stroke"], []),
+        ("0.04a\n0.2†", [], ["0.04a", "0.2†"]),
+        ("0.01 (x)\n0.2", [], ["0.01 (x)", "0.2"]),
+        ("A\t0.03 (x)\nB\t0.2", ["A", "B"], ["0.03 (x)", "0.2"]),
+        ("Death – 0.03a\nStroke p 0.2", ["Death", "Stroke"], ["0.03", "0.2"]),
+        (
+            "Death fell (P=0.03), as did stay by 0.5\ndays (P<0.001).",
+            ["Death fell", "as did stay by 0.5 days"],
+            ["0.03", "< 0.001"],
+        ),
         ("0.01\t0.04\t0.5", [], ["0.01", "0.04", "0.5"]),
         (
             "Outcome\tP value\nDeath\t<0.001\nStroke\t\nBleed\t.04*",

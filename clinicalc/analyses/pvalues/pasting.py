@@ -14,10 +14,12 @@ _LONGEST_LABEL = 300
 _FIGURE = r"(?:[<>]=? ?)?-?\d*[.,]?\d+(?:[eE][-+]?\d+| ?[×xX*] ?10\^?[-+]?\d+)?[*†‡]*"
 _VALUE = rf"(?:{_FIGURE}|[nN]\.?[sS]\.?(?!\w))"
 _NAMED = re.compile(rf"(?<!\w)[pP](?:[ -]?values?)?(?: for \w+)? ?(?:[=:] ?|(?=[<>]))({_VALUE})")
-_LAST = re.compile(rf"(?:^|(?<=[\s(=:;])|(?<=\D,)|(?<=,)(?=\d*\.)|(?=[<>]))({_VALUE})\)?[.,;]?$")
+_LAST = re.compile(rf"(?:^|(?<=[\s(=:;])|(?<=\D,)|(?<=,)(?=\d*\.)|(?=[<>]))({_VALUE})(?:(?<=\d\d)\^?[a-d])?\)?[.,;]?$")
 _BROKEN = re.compile(r"(?<!\w)([pP])\s*([=<>≤≥]=?)\s*")  # a PDF's line can end inside "p = 0.03"
 _OTHER_FIGURES = re.compile(r" [-+]?\d+(?:[.,/]\d| ?[(%±])[-–\d\s.,;/()%±]*$")  # the rest of a table's row
 _LABEL_TITLE = re.compile(r"(?:label|name|test|outcome|variable|comparison|endpoint)s?", re.IGNORECASE)
+_RUNNING_TEXT = re.compile(rf"{_NAMED.pattern}\)[.,;]? [^\W\d]+ [^\W\d]")
+_DECIMAL = re.compile(r"[.,·]\d\d")
 _BETWEEN = re.compile(r"(?<![<>=])\s+|;|,(?=\s|\d*[.]|[<>])")
 
 
@@ -34,7 +36,9 @@ def read_list(text: str) -> Pasted:
         named = sum(len(_NAMED.findall(plain(line))) for line in sample)
         if "\t" in text or not named:
             return _from_cells(split_block(text))
-    lines = _BROKEN.sub(r"\1 \2 ", text).strip("\r\n").splitlines()
+    text = _BROKEN.sub(r"\1 \2 ", text).strip("\r\n")
+    # In running text only "p =" marks a p-value: a line may end on any other number.
+    lines = [text] if _RUNNING_TEXT.search(text, 0, 5000) else text.splitlines()
     pairs = [pair for line in lines for pair in read_line(line) or [("", "")]]
     first = next((at for at, (_, value) in enumerate(pairs) if value), 0)
     if not any(label for label, _ in pairs[first:]):
@@ -59,6 +63,8 @@ def read_line(line: str) -> list[tuple[str, str]]:
     # "1 0.03" is a numbered row, not two p-values.
     if len(parts) > 1 and all(re.fullmatch(_VALUE, part) for part in parts) and not parts[0].isdecimal():
         return [("", part) for part in parts]
+    if is_p(line) or re.match(r"[<>]? ?0?[.,]\d", line):  # even if it is mistyped, it is no label or title
+        return [("", line)]
     start = max(len(line) - 60, 0)
     last = _LAST.search(line, start)
     if last is None or re.search(r"\D (?:[2-9]|\d\d+)$|^Table 1\.?$", line):  # "Week 12" has no p-value
@@ -67,7 +73,7 @@ def read_line(line: str) -> list[tuple[str, str]]:
 
 
 def _label(text: str) -> str:
-    text = re.sub(r"^(?:[\s).,;:•]|and )+", "", text[-_LONGEST_LABEL:]).rstrip(" (,;:=")
+    text = re.sub(r"^(?:[\s).,;:•]|and )+", "", text[-_LONGEST_LABEL:]).removesuffix(" p ").rstrip(" (,;:=-")
     text = _OTHER_FIGURES.sub("", text) if text.count("(") == text.count(")") else text
     return text + ")" * (text.count("(") > text.count(")"))
 
@@ -78,9 +84,11 @@ def _from_cells(rows: list[list[str]]) -> Pasted:
         rows = [list(pair) for pair in zip(*rows, strict=False)]  # labels in one row, and values beneath
     elif len(rows) == 1 and all(is_p(cell) for cell in rows[0] if cell) and not rows[0][0].isdecimal():
         return Pasted([], [cell for cell in rows[0] if cell])
-    first = next((at for at, row in enumerate(rows[:_SAMPLE]) if any(map(is_p, row))), 0)
+    first = next((at for at, row in enumerate(rows[:_SAMPLE]) if any(map(is_p, row))), min(len(rows), 1))
     # Rows above the first p-value are titles, unless they hold a figure, as a mistyped 1.5 does.
-    heads = [row for row in rows[:first] if titled_p(row) or not re.fullmatch(_VALUE, row[-1])]
+    heads = [
+        row for row in rows[:first] if titled_p(row) or not (re.fullmatch(_VALUE, row[-1]) or _DECIMAL.search(row[-1]))
+    ]
     titles = next((row for row in reversed(heads) if titled_p(row)), [])
     body = rows[rows.index(titles) + 1 :] if titles else [*(r for r in rows[:first] if r not in heads), *rows[first:]]
     places = titled_p(titles)
