@@ -165,6 +165,11 @@ def _exponent(size: float) -> int:
 
 def _rounded(value: float, places: int, edge: float = 0) -> tuple[str, int]:
     """Rounds halves up, as people and spreadsheets do, with more places if it would land on 0 or ±`edge`."""
+    scale = 10**places
+    digits = abs(value) * scale
+    # Away from halves, 0 and the edge, Python's own rounding gives the same digits much sooner.
+    if abs(value) > _NOISE and 1 < digits < 1e9 and abs(digits % 1 - 0.5) > 1e-4 and abs(digits - edge * scale) > 1:
+        return f"{value:.{places}f}", places
     exact = Decimal(f"{value if abs(value) > _NOISE else 0:.14g}")
     if abs(value) >= 1e14:
         return format(exact, "f"), 0

@@ -31,7 +31,8 @@ def likelihood_ratio(hits1: int, total1: int, hits2: int, total2: int, intervals
         return _standardised(hits1 / total1 - ratio * hits2 / total2, variance)
 
     note = _NOTE.format("Koopman", "log method") if classic else ""
-    return Estimate(value, *_score_limits(score, value, intervals.z), "koopman", note)
+    spread = math.sqrt(misses1 / (hits1 * total1) + misses2 / (hits2 * total2)) if hits1 and hits2 else math.nan
+    return Estimate(value, *_score_limits(score, value, intervals.z, spread), "koopman", note)
 
 
 def odds_ratio(a: int, b: int, c: int, d: int, intervals: Intervals) -> Estimate:
@@ -65,12 +66,17 @@ def _standardised(gap: float, variance: float) -> float:
     return gap / math.sqrt(variance) if variance > 0 else math.copysign(math.inf, gap)
 
 
-def _score_limits(score: Callable[[float], float], value: float, z: float) -> tuple[float, float]:
-    """The ratios at which a score statistic, which falls as the ratio rises, equals ±z."""
+def _score_limits(
+    score: Callable[[float], float], value: float, z: float, spread: float = math.nan
+) -> tuple[float, float]:
+    """The ratios at which a score statistic, which falls as the ratio rises, equals ±z.
+
+    `spread`, the rough standard error of the ratio's logarithm, only speeds the search.
+    """
     middle = -_LOG_RANGE if value == 0 else min(math.log(value), _LOG_RANGE)
     lower, upper = 0.0, math.inf
     if value > 0:
-        lower = math.exp(crossing(lambda log: z - score(math.exp(log)), -_LOG_RANGE, middle))
+        lower = math.exp(crossing(lambda log: z - score(math.exp(log)), -_LOG_RANGE, middle, middle - z * spread))
     if value < math.inf:
-        upper = math.exp(crossing(lambda log: -z - score(math.exp(log)), middle, _LOG_RANGE))
+        upper = math.exp(crossing(lambda log: -z - score(math.exp(log)), middle, _LOG_RANGE, middle + z * spread))
     return lower, upper
