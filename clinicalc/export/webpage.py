@@ -43,6 +43,8 @@ tr, figure, .short { break-inside: avoid }
   table { font-size: 8.5pt } td.right { white-space: normal } }
 """
 _FONT = "font-family:Arial,sans-serif;font-size:{}pt"
+# LibreOffice Writer pads a cell that has a rule only on the sides that have one, so the other sides get a white one.
+_RULED = ";padding:3pt" + "".join(f";border-{s}:1px solid white;mso-border-{s}-alt:none" for s in ("left", "right"))
 
 
 def write(document: Document, file: BinaryIO, pictures: Pictures | None, progress: Progress) -> None:
@@ -110,7 +112,7 @@ def _figure(item: NumberedFigure, pictures: Pictures) -> str:
 
 def pasted_table(caption: str, grid: Grid, progress: Progress = unwatched) -> str:
     """Word and Excel heed only styles that stand on each cell."""
-    looks = [f"{_FONT.format(9)};padding:3pt;text-align:{'right' if title.right else 'left'}" for title in grid.titles]
+    looks = [f"{_FONT.format(9)};text-align:{'right' if title.right else 'left'}" for title in grid.titles]
 
     def words(tag: str, content: str, look: str) -> str:
         # Each spreadsheet has its own mark for the format Text, which makes neither a date nor a formula of a cell.
@@ -127,11 +129,11 @@ def pasted_table(caption: str, grid: Grid, progress: Progress = unwatched) -> st
     def paragraph(content: str, size: int) -> str:
         return f'<p style="margin:3pt 0"><span style="{_FONT.format(size)}">{content}</span></p>'
 
-    rules = ";border-top:1pt solid black;border-bottom:.5pt solid black"
+    rules = f"{_RULED};border-top:1pt solid black;border-bottom:1px solid black"
     head = "".join(words("th", escape(t.text), look + rules) for t, look in zip(grid.titles, looks, strict=True))
     rows = []
     for number, row in enumerate(grid.rows(progress), 1):
-        rule = ";border-bottom:1pt solid black" if number == len(grid) else ""
+        rule = f"{_RULED};border-bottom:1pt solid black" if number == len(grid) else ""
         rows.append(f"<tr>{''.join(cell(printed, look + rule) for printed, look in zip(row, looks, strict=True))}</tr>")
     notes = (paragraph(_raised(mark) + escape(defused(note)), 8) for mark, note in grid.footnotes)
     return (
