@@ -33,7 +33,7 @@ p_lists = st.lists(
 def no_collection():
     """statsmodels collects garbage after every Holm correction, which takes far longer than the correction."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gc.collect", lambda: 0)
+        patch.setattr("gc.collect", lambda *_: 0)
         yield
 
 
