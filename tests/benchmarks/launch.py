@@ -1,0 +1,57 @@
+"""From starting the process until its window has answered a key, seen from outside."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from tests.benchmarks.measuring import CLINICALC, Cost, heading, in_turns, line, memory
+
+BARE = """
+import pyqtgraph as pg
+app = pg.mkQApp()
+class Window(pg.PlotWidget):
+    def keyPressEvent(self, event):
+        self.setWindowTitle("answered*")
+window = Window()
+window.showMaximized()
+app.exec()
+"""
+
+
+def _wait_for(arguments, test):
+    with subprocess.Popen(["timeout", "20", "xprop", "-spy", *arguments], stdout=subprocess.PIPE, text=True) as spy:
+        found = next(filter(test, spy.stdout))
+        spy.terminate()
+    return found
+
+
+def _launch(command, folder):
+    start = time.perf_counter()
+    with subprocess.Popen(command, env=os.environ | {"XDG_DATA_HOME": str(folder)}) as app, ExitStack() as stopping:
+        stopping.callback(app.kill)
+        window = _wait_for(["-root", "_NET_ACTIVE_WINDOW"], lambda text: "# 0x" in text and "# 0x0" not in text)
+        subprocess.run(["xdotool", "key", "--delay", "0", "1"], check=True)
+        _wait_for(["-id", window.split()[-1], "_NET_WM_NAME"], lambda title: "*" in title)
+        cost = Cost(time.perf_counter() - start, memory("VmHWM", app.pid))
+    shutil.rmtree(folder, ignore_errors=True)  # or the next start would offer the typed digit back
+    time.sleep(0.2)
+    subprocess.run(["xprop", "-root", "-remove", "_NET_ACTIVE_WINDOW"], check=True)
+    return cost
+
+
+def run(setting):
+    heading("Launch", "Program", "Until it answers a key", "Against the bare window", "Target")
+    if os.environ["QT_QPA_PLATFORM"] != "xcb" or not (shutil.which("xdotool") and shutil.which("xprop")):
+        line("Skipped, as it needs Xvfb, Openbox, xdotool and xprop")
+        return
+    programs = {"A bare pyqtgraph window": [sys.executable, "-c", BARE], "clinicalc": CLINICALC}
+    programs |= {"clinicalc, installed": setting.installed} if setting.installed else {}
+    folder = Path(setting.folder, "launch")
+    costs = in_turns([lambda command=command: _launch(command, folder) for command in programs.values()], 15)
+    for name, cost in zip(programs, costs, strict=True):
+        ratio = cost.seconds / costs[0].seconds
+        line(name, cost, f"{ratio:.2f}", "" if cost is costs[0] else f"1.3: {'met' if ratio <= 1.3 else 'missed'}")
