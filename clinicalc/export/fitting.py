@@ -86,7 +86,7 @@ def _column(title: Title, cells: Sequence[Printed], measure: Measure, stacked: b
     body = max((width(text) + measure(mark, False) for text, mark in {(c.text, c.mark) for c in cells}), default=0)
     numbers = title.right or any(cell.quiet for cell in cells)
     words = [title.text[title.text.rfind("(") :]] if title.right and title.text.endswith(")") else []
-    word = max((measure(word, True) for word in [*words, *re.split(r"\s+|(?<=[^\W\d][-–])", title.text)]), default=0)
+    word = max((measure(word, True) for word in [*words, *re.split(r"\s+|(?<=[^\W\d]{2}[-–])", title.text)]), default=0)
     least = max(min(body, 2 * _WORDS if numbers else _WORDS), min(word, _WORDS))
     return _Column(least, max(least, body), max(least, body, measure(title.text, True)))
 

@@ -12,6 +12,7 @@ from clinicalc.report.diagrams import forest_marks, forest_rows
 from clinicalc.report.document import Document, compose
 from clinicalc.report.figures import Axis, Figure, Label, Line
 from clinicalc.report.methods import methods_of
+from clinicalc.report.style import Style
 from clinicalc.stats.accuracy import Counts, fractions
 from clinicalc.stats.estimate import Estimate
 from clinicalc.stats.proportions import proportion
@@ -23,6 +24,7 @@ Part = tuple[int, str]
 SUMMARY: Part = (0, "summary")  # belongs to no analysis
 SUMMARY_TITLE = "Summary of the 2×2 tables"
 
+_FOREST_ROWS = 30  # as many as a page can name
 _SECOND_PANEL = 1.25  # where specificity's 0% lies on the forest plot's axis
 
 
@@ -87,21 +89,27 @@ def _summary(tables: Sequence[tuple[str, Counts]], settings: Settings) -> Sectio
         "Any exclusions, indeterminate results and choice of cut-off are reported with each analysis.",
     )
     table = Table("summary", "Summary", headings, rows, "Sensitivity and specificity in each 2×2 table.", notes)
+    names = [name for name, _ in tables]
+    pages = (slice(start, start + _FOREST_ROWS) for start in range(0, len(tables), _FOREST_ROWS))
+    plots = (_forest(names[page], sensitivities[page], specificities[page], style) for page in pages)
+    return Section(SUMMARY_TITLE, (table, *plots), methods_of([*sensitivities, *specificities]))
+
+
+def _forest(names: list[str], sensitivities: list[Estimate], specificities: list[Estimate], style: Style) -> Figure:
     panels = (("Sensitivity", 0.0), ("Specificity", _SECOND_PANEL))
     ticks = tuple((start + step / 4, "" if step % 2 else f"{step * 25}%") for _, start in panels for step in range(5))
-    names = forest_rows([name for name, _ in tables])
-    figure = Figure(
+    rows = forest_rows(names)
+    return Figure(
         "forest",
         "Forest plot",
         f"Sensitivity (left) and specificity (right) in each 2×2 table, with {style.interval_label}.",
         Axis(0, _SECOND_PANEL + 1, ticks=ticks),
-        replace(names, high=names.high + 1),
+        replace(rows, high=rows.high + 1),
         (
-            *(Line((x, x), (names.low, names.high), "faint", width=0.6) for x, _ in ticks),
-            *(Label(start + 0.5, names.high + 0.5, name, side="centre", strong=True) for name, start in panels),
+            *(Line((x, x), (rows.low, rows.high), "faint", width=0.6) for x, _ in ticks),
+            *(Label(start + 0.5, rows.high + 0.5, name, side="centre", strong=True) for name, start in panels),
             *forest_marks(sensitivities, "orange"),
             *forest_marks(specificities, "blue", _SECOND_PANEL),
         ),
-        shape=min(0.13 + 0.045 * len(tables), 1.4),
+        shape=0.13 + 0.042 * len(names),
     )
-    return Section(SUMMARY_TITLE, (table, figure), methods_of([*sensitivities, *specificities]))

@@ -62,6 +62,13 @@ def test_several_tables_get_a_summary_and_a_forest_plot():
     assert [x - zeros[1] for x in right.x] == pytest.approx([0.97, 0.75])
 
 
+def test_a_forest_plot_too_tall_for_a_page_continues_in_another():
+    study = study_of(**{f"Site {number}": (number, 0, 0, 0) for number in range(1, 33)})
+    plots = [item.figure for item in of_kind(study_document(study, Evaluator(), "T"), NumberedFigure)]
+    names = [[name for _, name in plot.y.ticks] for plot in plots if plot.key == "forest"]
+    assert names == [[f"Site {number}" for number in range(1, 31)], ["Site 31", "Site 32"]]
+
+
 def test_only_the_chosen_parts_are_reported():
     study = study_of(A=(1, 2, 3, 4), B=(5, 6, 7, 8), C=("", "", "", ""))
     text = as_text(study_document(study, Evaluator(), "T", {2}, left_out={(2, "plain")}))

@@ -128,7 +128,11 @@ def test_the_ticked_parts_are_exported_as_chosen(qtbot, parent, model, pick, ans
         for key in ("Space", "Down", "Right", "Down", "Space"):
             qtbot.keyClick(dialog.parts, Qt.Key[f"Key_{key}"])
         qtbot.mouseClick(dialog.go, Qt.MouseButton.LeftButton)
-        return empty.isDisabled(), summary.isDisabled(), dialog.notice.isVisible() and "“Empty”" in dialog.notice.text()
+        return (
+            empty.isDisabled(),
+            summary.isDisabled(),
+            dialog.notice.isVisibleTo(dialog) and "“Empty”" in dialog.notice.text(),
+        )
 
     pick("report")
     seen = answer(PartsDialog, choose)

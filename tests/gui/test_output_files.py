@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 import zipfile
 
 import lxml.etree
@@ -48,6 +50,17 @@ def test_a_pdf_has_selectable_text_and_vector_figures(tmp_path, paper, size):
     wanted = [label for label in LABELS if max(label) < "가"]
     assert [words for words in [*wanted, CLEANED, "59.6 to 98.2", "Across", "Halfway"] if words not in text] == []
     assert not [image for page in pages for image in page.images]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have fonts")
+def test_without_fonts_no_wordless_file_is_written(tmp_path, monkeypatch):
+    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+    command = [sys.executable, "-c", "from clinicalc.cli.main import main; main()", "accuracy"]
+    counts = ["--tp=9", "--fp=1", "--fn=1", "--tn=9"]
+    done = subprocess.run([*command, *counts, "-o", tmp_path / "t.pdf"], capture_output=True, text=True)
+    assert "no fonts" in done.stderr
+    assert not (tmp_path / "t.pdf").exists()
 
 
 def test_korean_survives_in_a_pdf(tmp_path):

@@ -1,7 +1,6 @@
 """Shows the pages as they will be printed, and prints them."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPageSize, QPainter, QPaintEvent, QPixmap
@@ -12,6 +11,7 @@ from clinicalc.export.fitting import PAGES
 from clinicalc.gui.output.pages import Page
 from clinicalc.gui.output.painting import paint_page, paint_pages
 from clinicalc.gui.tasks import run_task
+from clinicalc.progress import Cancelled, Progress
 from clinicalc.report.document import Document
 
 _GAP = 14  # pixels around each page
@@ -99,4 +99,15 @@ def print_pages(parent: QWidget, document: Document, pages: Sequence[Page]) -> N
     if printer.pageOrder() == QPrinter.PageOrder.LastPageFirst:
         wanted.reverse()
     copies = 1 if printer.supportsMultipleCopies() else printer.copyCount()
-    run_task(parent, "Printing…", partial(paint_pages, printer, wanted * copies, PAGES[document.paper]))
+
+    def send(progress: Progress) -> None:
+        def watched(done: float) -> None:
+            try:
+                progress(done)
+            except Cancelled:
+                printer.abort()  # or the pages painted so far would still be printed
+                raise
+
+        paint_pages(printer, wanted * copies, PAGES[document.paper], watched)
+
+    run_task(parent, "Printing…", send)
