@@ -1,0 +1,54 @@
+import pytest
+from cohort import write_files
+from desktop import Desktop
+from on_debian import Debian
+from on_wine import Wine
+from project import RUNTIME, WORK, emptied
+
+SYSTEMS = {"linux": Debian, "windows": Wine}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--system", choices=SYSTEMS)
+
+
+@pytest.fixture(scope="session")
+def desktop(pytestconfig):
+    with Desktop(emptied(WORK / pytestconfig.option.system / "screenshots")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def system(pytestconfig, desktop):
+    """A fresh system, with the app installed over an older version and the simulated cohort in the user's folder."""
+    fresh = SYSTEMS[pytestconfig.option.system](desktop.display)
+    older = emptied(WORK / pytestconfig.option.system / "older")
+    (older / RUNTIME).mkdir()
+    (older / RUNTIME / "obsolete.txt").write_text("Only the older version has this file.")
+    fresh.install_stand_in(older, "0.0.1")
+    assert fresh.installed_version() == "0.0.1"
+    assert (fresh.program_folder / RUNTIME / "obsolete.txt").exists()
+    fresh.install()
+    write_files(fresh.folder)
+    fresh.open_up()
+    yield fresh
+    fresh.shut_down()
+
+
+@pytest.fixture
+def window(system, desktop, request):
+    """Starts the window. Afterwards it must quit when asked, having shown no fault."""
+    started = []
+
+    def start(process, title="Untitled study"):
+        started.append(process)
+        desktop.wait_for(f"{title} – clinicalc")
+
+    yield start
+    desktop.photograph(request.node.name)
+    try:
+        desktop.press("ctrl+q")
+        assert [process.wait(20) for process in started] == [0] * len(started)
+    finally:
+        for process in started:
+            system.stop(process)

@@ -1,0 +1,87 @@
+"""A fresh Windows 10 under Wine, whose user has a space and Hangul in their name."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import windows
+import wine
+from project import WORK, emptied, run
+
+_USER = "김 의사"
+_ENTRY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\clinicalc"
+
+
+class Wine:
+    def __init__(self, display):
+        self._prefix = WORK / "windows" / "wine-in-use"
+        self._env = wine.new_prefix(self._prefix, _USER) | {"DISPLAY": display}
+        self._home = self._prefix / "drive_c" / "users" / _USER
+        self.folder = emptied(self._prefix / "drive_c" / "Studies")
+        self.program_folder = self._home / "AppData/Local/Programs/clinicalc"
+
+    def _popen(self, *command):
+        return subprocess.Popen(
+            ["wine", *command],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            cwd=self.folder,
+            env=os.environ | self._env,
+        )
+
+    def run(self, *command):
+        process = self._popen(*command)
+        streams = process.communicate(timeout=180)
+        return subprocess.CompletedProcess(command, process.returncode, *streams)
+
+    def path(self, name):
+        return rf"C:\Studies\{name}"
+
+    def open_up(self):
+        """Keeps Wine running between commands. Its services would otherwise hold each command's streams open."""
+        wine.wait(self._env)
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": os.environ | self._env}
+        subprocess.run(["wineserver", "--persistent"], check=True, **quiet)
+        subprocess.run(["wine", "wineboot"], check=True, **quiet)
+
+    def install_stand_in(self, app, version):
+        windows.write_installer(app, version, app.with_suffix(".exe"))
+        self.install(app.with_suffix(".exe"))
+
+    def install(self, installer=windows.INSTALLER):
+        assert self.run(installer, "/S").returncode == 0
+
+    def installed_version(self):
+        return self.run("reg", "query", _ENTRY, "/v", "DisplayVersion").stdout.split()[-1]
+
+    def command(self, *arguments):
+        return self.run(self.program_folder / "clinicalc-cli.exe", *arguments)
+
+    def start_from_menu(self):
+        [shortcut] = (self._home / "AppData/Roaming/Microsoft/Windows/Start Menu").rglob("clinicalc.lnk")
+        return self._popen("start", "/wait", "/unix", shortcut)
+
+    def double_click(self, name):
+        return self._popen("start", "/wait", "/unix", self.folder / name)
+
+    def start_portable(self):
+        shutil.unpack_archive(windows.PORTABLE, self.folder / "휴대용 copy")
+        return self._popen(self.folder / "휴대용 copy/clinicalc/clinicalc.exe")
+
+    def stop(self, process):
+        if process.poll() is None:
+            self.run("taskkill", "/f", "/im", "clinicalc.exe")  # only within this prefix
+
+    def uninstall(self):
+        assert self.run(self.program_folder / "uninstall.exe", "/S").returncode == 0
+
+    def leftovers(self):
+        keys = re.findall(r"(?m)^HKEY.*clinicalc.*", self.run("reg", "query", "HKCU", "/s").stdout)
+        return [*keys, *(self._home / "AppData").rglob("*clinicalc*")]
+
+    def shut_down(self):
+        run("wineserver", "--kill", env=self._env)
