@@ -44,7 +44,9 @@ def split_block(text: str) -> list[list[str]]:
         rows = [_spaced_cells(line) for line in lines]
     else:
         rows = _quoted_rows(text, "\t")
-    return [[cell.strip() for cell in row] or [""] for row in rows]
+    for row in rows:  # in place, since a million rows may be pasted
+        row[:] = map(str.strip, row or [""])
+    return rows
 
 
 def _is_spaced(lines: list[str]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ from clinicalc.errors import InputError
 Kind = Literal["number", "two groups", "words", "empty"]
 
 _REMEMBERED = 6
+_kinds: WeakKeyDictionary[Column, tuple[tuple[str, ...], Kind]] = WeakKeyDictionary()
 
 # Each pair is (diseased, not diseased).
 _POSITIVE = {
@@ -336,10 +338,13 @@ def _p_and_side(text: str) -> tuple[float, int]:
 
 def kind_of(data: Dataset, name: str) -> Kind:
     """What the column mostly holds, judged quickly from a sample. A few stray words leave it a number."""
-    return _kind(data.column(name), data.missing)
+    column = data.column(name)
+    known = _kinds.get(column)
+    if known is None or known[0] != data.missing:
+        known = _kinds[column] = data.missing, _kind(column, data.missing)
+    return known[1]
 
 
-@lru_cache(1024)
 def _kind(column: Column, declared: tuple[str, ...]) -> Kind:
     missing = Missing(declared)
     page = next((page for page in column.pages if page.numbers or page.text.strip(b"\0")), None)

@@ -49,7 +49,7 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     return next(new for n in range(1, len(taken) + 2) if (new := f"{name} ({n})" if n > 1 else name) not in taken)
 
 
-class Column(msgspec.Struct, frozen=True, eq=False):
+class Column(msgspec.Struct, frozen=True, eq=False, weakref=True):
     name: str
     pages: tuple[Page, ...]
     typed: bool = False  # made by hand, and so always saved with the study

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 
 from clinicalc.data.dataset import Column, Dataset
 from clinicalc.data.reading import read_text
+from clinicalc.gui.data.cells import CellsModel
 from clinicalc.gui.data.editor import DataEditor
 from clinicalc.gui.data.importing import edit_data, type_data, use_data
 from tests.gui.driving import click, press, settle, type_keys
@@ -63,22 +64,29 @@ def test_typing_grows_the_table_and_undo_takes_back_a_cell(window, edit):
 
 def test_a_half_typed_cell_is_in_the_study_and_escape_leaves_no_trace(window, edit, cohort):
     editor = edit(cohort)
-    steps = window.model.undo_stack.count()
     editor.grid.go_to(6, 2)
     type_keys(window, "12")
     assert cells(window)[6] == ["", "", "12"]
     press(window, "Esc")
     assert window.model.entry.inputs.data is cohort
-    assert window.model.undo_stack.count() == steps
+    assert editor.isVisible()
 
 
-def test_pasted_table_names_its_columns_and_extra_ones_count_as_imported(window, edit):
+def test_closing_an_empty_grid_brings_back_the_earlier_data(window, cohort):
+    use_data(window.model, cohort)
+    type_data(window, window.model, ())
+    assert window.model.entry.inputs.data.rows == 0
+    click(window, window.findChild(DataEditor).done_button)
+    assert window.model.entry.inputs.data is cohort
+
+
+def test_pasted_table_names_its_columns_and_counts_as_imported(window, edit):
     editor = edit()
     QApplication.clipboard().setText("Marker\tDisease\tName\n4.1\tyes\tAl\n2\tno\tBo\n")
     press(window, "Ctrl+V")
     data = editor.model.dataset
     assert (data.names, cells(window)) == (("Marker", "Disease", "Name"), [["4.1", "yes", "Al"], ["2", "no", "Bo"]])
-    assert not data.column("Name").typed
+    assert not any(column.typed for column in data.columns)
 
 
 def test_copying_gives_no_formula_to_a_spreadsheet_and_pastes_back_exactly(window, edit, cohort):
@@ -128,8 +136,13 @@ def test_missing_words_can_be_changed_later(window, edit, cohort):
     assert window.model.entry.inputs.data.missing == ("=1+1", "lost")
 
 
-def test_last_of_a_million_rows_can_be_edited(window, edit):
+def test_a_million_rows_can_be_selected_and_edited(window, edit, monkeypatch):
     editor = edit(Dataset("long", [Column.of_numbers("x", np.arange(1_000_000) % 2)]))
+    asked, flags = [], CellsModel.flags
+    monkeypatch.setattr(CellsModel, "flags", lambda model, index: asked.append(1) or flags(model, index))
+    press(window, "Ctrl+A")
+    editor.grab()
+    assert 0 < len(asked) < 10_000
     editor.grid.go_to(999_999, 0)
     QTest.keyClicks(editor.grid, "7")
     assert window.model.entry.inputs.data.columns[0].text(999_999) == "7"

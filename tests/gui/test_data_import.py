@@ -76,7 +76,7 @@ def test_a_dropped_file_is_previewed_and_enter_uses_it(window, saved):
     dialog = previewed(window)
     shown = [each.currentText() for each in dialog.settings.values() if each.isVisible()]
     assert shown == ["Row 3", "Semicolon", "Comma (1,5)", "Unicode (UTF-8)"]
-    assert titles(dialog) == ["ill\nTwo groups, 0 missing", "level\nNumbers, 1 missing"]
+    assert titles(dialog) == ["ill\nTwo groups\n0 missing", "level\nNumbers\n1 missing"]
     assert "Row 1 (“My study”) was left out" in said(dialog)
     QTest.keyClick(dialog.view, Qt.Key.Key_Return)
     assert (window.model.entry.kind, window.model.entry.inputs.data.rows) == ("roc", 4)
@@ -89,7 +89,7 @@ def test_stray_word_and_code_become_missing_with_a_click_each(window, saved):
     assert dialog.model.marked == {(4, 1)}
     click_text(window, dialog, "Treat “<b>lost</b>” as missing")
     click_text(window, dialog, "Treat “999” as missing")
-    assert titles(dialog)[1] == "level\nNumbers, 2 missing"
+    assert titles(dialog)[1] == "level\nNumbers\n2 missing"
     assert dialog.missing.text() == "<b>lost</b>; 999"
     assert accept(window).missing == ("<b>lost</b>", "999")
 

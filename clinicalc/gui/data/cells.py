@@ -42,7 +42,13 @@ class CellsModel(DataModel):
 
     def _follow(self) -> None:
         data = self._study.entry.inputs.data
-        if data and data is not self.dataset:
+        if not data or data is self.dataset:
+            return
+        typing, shown = self._typing, self.dataset
+        if typing and typing[2] is data and (data.rows, data.names) == (shown.rows, shown.names):
+            self.dataset = data
+            self.dataChanged.emit(self.index(*typing[0]), self.index(*typing[0]))  # quicker than painting them all
+        else:
             self.show(data, spare_rows=_SPARE_ROWS, spare_columns=1)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -129,8 +135,9 @@ def _pasted(data: Dataset, text: str, row: int, column: int) -> Dataset:
     given = {at: " ".join(title.split()) for at, title in enumerate(titles, column) if title}
     new = new.with_names([given.get(at, name) for at, name in enumerate(new.names)])
     # A pasted table is imported data: its names and record numbers are not saved unless an analysis uses them.
-    for added in new.columns[len(data.columns) :] if len(block) > 1 else ():
-        new = new.with_column(replace(added, typed=False))
+    first = column if empty else len(data.columns)
+    for filled in new.columns[first : column + width] if len(block) > 1 and width > 1 else ():
+        new = new.with_column(replace(filled, typed=False))
     return new
 
 

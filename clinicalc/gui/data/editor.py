@@ -30,8 +30,8 @@ _SAVING = (
 class Grid(DataView):
     """Moves as a spreadsheet does: Tab goes along the row, and Enter to the start of the next."""
 
-    def __init__(self) -> None:
-        super().__init__("Data")
+    def __init__(self, model: CellsModel) -> None:
+        super().__init__("Data", model)
         self._row_start: tuple[int, int] | None = None  # the row that Tab is going along, and where it began
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -78,8 +78,7 @@ class DataEditor(QDialog):
         self._study = study
         self.model = CellsModel(self, study)
         self._opened_with, self._undone = self.model.dataset, 0
-        self.grid = Grid()
-        self.grid.setModel(self.model)
+        self.grid = Grid(self.model)
         self.grid.setItemDelegate(LiveDelegate(study, self.grid))
         self.grid.horizontalHeader().sectionDoubleClicked.connect(self._rename)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -202,8 +201,4 @@ class DataEditor(QDialog):
     def done(self, result: int) -> None:
         self.grid.setFocus()
         self._study.end_run()
-        inputs = self._study.entry.inputs
-        if inputs.data and not self._opened_with.rows:
-            # Only now is there something by which to preselect the columns.
-            self._study.set_inputs(inputs.with_data(inputs.data), "choice of columns")
         super().done(result)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from clinicalc.analyses.registry import analysis
 from clinicalc.data.dataset import Dataset, unused_name
@@ -105,11 +105,22 @@ def replace_data(parent: QWidget, model: StudyModel) -> None:
 
 def type_data(parent: QWidget, model: StudyModel, names: Sequence[str]) -> None:
     columns = dict.fromkeys(names or ("Column 1", "Column 2"), ())
+    before = model.entry.inputs
     use_data(model, Dataset.typed(_new_name(model, "Typed data"), columns))
-    edit_data(parent, model)
+
+    def finish() -> None:
+        inputs = model.entry.inputs
+        # Only now is there something by which to preselect columns. With nothing typed, the old data come back.
+        model.set_inputs(
+            inputs.with_data(inputs.data) if inputs.data and inputs.data.rows else before, "choice of data"
+        )
+
+    edit_data(parent, model).finished.connect(finish)
 
 
-def edit_data(parent: QWidget, model: StudyModel) -> None:
+def edit_data(parent: QWidget, model: StudyModel) -> QDialog:
     from clinicalc.gui.data.editor import DataEditor
 
-    DataEditor(parent.window(), model).open()
+    editor = DataEditor(parent.window(), model)
+    editor.open()
+    return editor

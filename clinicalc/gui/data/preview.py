@@ -59,8 +59,7 @@ class ImportDialog(QDialog):
             setting.chosen.connect(partial(self._change, field))
         self.missing.chosen.connect(partial(self._change, "missing"))
         self.model = DataModel(self)
-        self.view = DataView("Preview of the data")
-        self.view.setModel(self.model)
+        self.view = DataView("Preview of the data", self.model)
         self.view.setTabKeyNavigation(False)
         self.use_button = button("Use these data", self.accept, "primary")
         self.use_button.setDefault(True)
@@ -214,4 +213,4 @@ def _message(text: str, look: str, answers: Answers | None = None) -> QWidget:
 
 
 def _caption(summary: Summary) -> str:
-    return _KINDS[summary.kind] + ("" if summary.kind == "empty" else f", {summary.missing:,} missing")
+    return _KINDS[summary.kind] + ("\n" if summary.kind == "empty" else f"\n{summary.missing:,} missing")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QObject, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QObject, QSize, Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QTableView
 
 from clinicalc.data.columns import kind_of
@@ -19,7 +19,8 @@ _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 _DISPLAY, _EDIT, _TIP = int(_ROLE.DisplayRole), int(_ROLE.EditRole), int(_ROLE.ToolTipRole)
 _ALIGNMENT, _BACKGROUND = int(_ROLE.TextAlignmentRole), int(_ROLE.BackgroundRole)
 _ACROSS = Qt.Orientation.Horizontal
-_NARROWEST, _WIDEST = 84, 260
+_NARROWEST, _WIDEST = 96, 280
+_LONGEST_NAME = 36
 
 
 class DataModel(QAbstractTableModel):
@@ -82,23 +83,27 @@ class DataModel(QAbstractTableModel):
         if role in (_DISPLAY, _TIP):
             names = self.dataset.names
             name = names[section] if section < len(names) else "+ New column"
-            title = "\n".join([name, *self._captions[section : section + 1]])
-            return title if role == _DISPLAY else tip(title)
+            if role == _TIP:
+                return tip(name)
+            # Cut here, since Qt would cut the lines of a header as if they were one.
+            name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+            return "\n".join([name, *self._captions[section : section + 1]])
         return self._alignment(section) if role == _ALIGNMENT else None
 
 
 class DataView(QTableView):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, model: DataModel) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
         self.setAccessibleName(name)
+        self.setStyleSheet("QTableView::item { padding: 0 5px; }")
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.horizontalHeader().setDefaultSectionSize(120)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setModel(model)
         for header in self.horizontalHeader(), self.verticalHeader():
-            # To highlight a header, Qt asks whether each of its million cells is selected.
-            header.setHighlightSections(False)
+            # To paint a selected column's header, Qt asks the model about each of its million cells.
+            header.setSelectionModel(QItemSelectionModel(model, header))
 
     def fit_columns(self) -> None:
         """Sizes the first columns for their titles and first cells."""
