@@ -137,9 +137,9 @@ def test_missing_words_can_be_changed_later(window, edit, cohort):
 
 
 def test_a_million_rows_can_be_selected_and_edited(window, edit, monkeypatch):
-    editor = edit(Dataset("long", [Column.of_numbers("x", np.arange(1_000_000) % 2)]))
     asked, flags = [], CellsModel.flags
     monkeypatch.setattr(CellsModel, "flags", lambda model, index: asked.append(1) or flags(model, index))
+    editor = edit(Dataset("long", [Column.of_numbers("x", np.arange(1_000_000) % 2)]))
     press(window, "Ctrl+A")
     editor.grab()
     assert 0 < len(asked) < 10_000

@@ -97,7 +97,7 @@ def test_stray_word_and_code_become_missing_with_a_click_each(window, saved):
 def test_ambiguous_numbers_must_be_answered(window, saved):
     dialog = preview_of(window, saved("ill;level\nyes;1,234\nno;2,500\nno;3,750\n"))
     assert not dialog.use_button.isEnabled()
-    click_text(window, dialog, "It means 1234")
+    click_text(window, dialog, "It is 1234")
     assert numeric(accept(window), "level").values.tolist() == [1234, 2500, 3750]
 
 

@@ -161,8 +161,12 @@ class ImportDialog(QDialog):
 
     def _question(self, unsure: list[AmbiguousNumbers]) -> QWidget:
         first, columns = unsure[0], listed([doubt.column for doubt in unsure], 4)
+        # Not "1.234", which many readers would take for a thousand again.
         answers = {
-            f"It means {value}": partial(self._change, "decimal", mark) for mark, value in first.meanings.items()
+            f"About {float(value):.0f}" if mark in first.text else f"It is {value}": partial(
+                self._change, "decimal", mark
+            )
+            for mark, value in first.meanings.items()
         }
         text = (
             f"The numbers in {columns} can be read in two ways. What does {quoted(first.text)} in row {first.row} mean?"
