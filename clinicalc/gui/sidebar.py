@@ -4,12 +4,13 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QAction, QDropEvent, QFont, QFontMetrics, QKeySequence, QPainter
+from PySide6.QtGui import QAction, QDropEvent, QFontMetrics, QKeySequence, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QListView, QMenu, QStyle, QStyleOptionViewItem, QWidget
 
 from clinicalc.analyses.registry import KINDS, analysis
 from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.models.table import ROOT, Index
+from clinicalc.gui.shaping import stronger
 from clinicalc.gui.theme import font, theme
 from clinicalc.gui.widgets.basics import column, label, link, looking, row, tip
 from clinicalc.gui.widgets.editing import LiveDelegate
@@ -75,8 +76,7 @@ class _Delegate(LiveDelegate):
             painter.setPen(colours.of("blue" if option.state & QStyle.StateFlag.State_HasFocus else "line"))
             painter.setBrush(colours.of("card"))
             painter.drawRoundedRect(area, 6, 6)
-        name = QFont(option.font)
-        name.setWeight(QFont.Weight.DemiBold if current else QFont.Weight.Normal)
+        name = stronger(option.font) if current else option.font
         lines = (
             (index.data(), name, "blue" if current else "ink", 4),
             (index.data(Qt.ItemDataRole.AccessibleDescriptionRole), font(11), "muted", 23),

@@ -26,14 +26,16 @@ class Job(Generic[T]):
         self._value: T | None = None
         self._error: BaseException | None = None
         self.done = threading.Event()
-        self.share = 0.0
+        self.share = self.seconds = 0.0
         self.cancelled = False
 
     def run(self) -> None:
+        started = time.monotonic()
         try:
             self._value = self._work(self._progress)
         except BaseException as error:  # a Rust library's panic is no Exception
             self._error = error
+        self.seconds = time.monotonic() - started
         self.done.set()
 
     def _progress(self, share: float) -> None:

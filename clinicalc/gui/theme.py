@@ -1,5 +1,6 @@
 """Colours, fonts and the style sheet, light and dark."""
 
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
@@ -57,6 +58,7 @@ class _Theme(QObject):
 theme = _Theme()
 
 
+@cache
 def font(pixels: int, strong: bool = False) -> QFont:
     """Sized in pixels, so that a figure keeps its proportions on any device."""
     sized = QFont(QGuiApplication.font())
@@ -70,6 +72,7 @@ def set_up_fonts(app: QApplication) -> None:
     base.setFamilies(["Segoe UI", "Inter", base.family()])
     base.setPointSizeF(max(base.pointSizeF(), 9.75))
     app.setFont(base)
+    font.cache_clear()
 
 
 def apply_theme(choice: Choice) -> None:

@@ -30,6 +30,8 @@ def _wait_for(arguments, test):
 
 
 def _launch(command, folder):
+    time.sleep(0.2)
+    subprocess.run(["xprop", "-root", "-remove", "_NET_ACTIVE_WINDOW"], check=True)
     start = time.perf_counter()
     with subprocess.Popen(command, env=os.environ | {"XDG_DATA_HOME": str(folder)}) as app, ExitStack() as stopping:
         stopping.callback(app.kill)
@@ -38,8 +40,6 @@ def _launch(command, folder):
         _wait_for(["-id", window.split()[-1], "_NET_WM_NAME"], lambda title: "*" in title)
         cost = Cost(time.perf_counter() - start, memory("VmHWM", app.pid))
     shutil.rmtree(folder, ignore_errors=True)  # or the next start would offer the typed digit back
-    time.sleep(0.2)
-    subprocess.run(["xprop", "-root", "-remove", "_NET_ACTIVE_WINDOW"], check=True)
     return cost
 
 

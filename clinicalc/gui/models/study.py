@@ -65,6 +65,7 @@ class StudyModel(QObject):
         self.undo_stack.setUndoLimit(_MOST_UNDO_STEPS)
         self._open: tuple[Hashable, _Step] | None = None  # the run that further edits may join
         self._job: Job[Outcome] | None = None
+        self._slow_step: object = None  # a run whose last result took long, and is not worth waiting for
         self._poll = QTimer(self, interval=10, timerType=Qt.TimerType.PreciseTimer)
         self._poll.timeout.connect(self._collect)
         if not _worker.is_alive():
@@ -134,7 +135,7 @@ class StudyModel(QObject):
         self._evaluate()
 
     def _evaluate(self) -> None:
-        busy = self._job is not None
+        busy = self._job is not None or (self._open is not None and self._open is self._slow_step)
         if self._job:
             self._job.cancelled = True
         self._job, self.outcome = None, self.evaluator.known(self.study, self.entry)
@@ -158,6 +159,7 @@ class StudyModel(QObject):
             self.progressed.emit(job.share)
             return
         self._poll.stop()
+        self._slow_step = self._open if job.seconds > _PATIENCE else None
         self._job, self.outcome = None, Outcome(problems={"": InputError(_FAULT)})
         try:
             self.outcome = job.result()

@@ -1,7 +1,9 @@
 """Paints an icon array."""
 
 import math
+from functools import lru_cache
 
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPixmap, QTransform
 
@@ -33,7 +35,7 @@ def paint_crowd(painter: QPainter, crowd: Crowd, area: QRectF, colours: Colours,
             colour.setAlpha(110 if group.hollow else 255)
             _fill(painter, places, columns, pitch, QBrush(colour))
         elif on_screen:
-            _fill(painter, places, columns, pitch, _tile(group, pitch, ratio, colours))
+            _fill(painter, places, columns, pitch, _tile(replace(group, count=0, legend=""), pitch, ratio, colours))
         else:
             for place in places:
                 centre = QPointF(place % columns + 0.5, place // columns + 0.5) * pitch
@@ -53,6 +55,7 @@ def _grid(total: int, area: QRectF, step: float) -> tuple[int, float]:
     return columns, pitch(columns)
 
 
+@lru_cache(16)
 def _tile(group: Group, pitch: float, ratio: float, colours: Colours) -> QBrush:
     side = round(pitch * ratio)
     tile = QPixmap(side, side)

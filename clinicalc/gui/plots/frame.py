@@ -25,6 +25,11 @@ class Frame(Struct, frozen=True):
     x: Axis
     y: Axis
 
+    @property
+    def scale(self) -> tuple[object, ...]:
+        """All that decides where a value lands."""
+        return self.plot, self.x.low, self.x.high, self.y.low, self.y.high
+
     def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         return self._across(np.asarray(x, float)), self._down(np.asarray(y, float))
 

@@ -1,4 +1,4 @@
-"""Paints what lies on top of a plot: icon arrays, boxes, the legend and labels."""
+"""Paints what lies on top of a plot: icon arrays, single points, boxes, the legend and labels."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
@@ -7,7 +7,7 @@ from clinicalc.gui.plots.crowd import paint_crowd
 from clinicalc.gui.plots.frame import SAMPLE_WIDTH, TEXT_SIZE, Frame, Legend
 from clinicalc.gui.plots.pens import band_colour, draw_symbol, line_pen, plain_pen
 from clinicalc.gui.theme import Colours, font
-from clinicalc.report.figures import Band, Box, Crowd, Figure, Label, Line
+from clinicalc.report.figures import Band, Box, Crowd, Figure, Label, Line, Points
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _SIDES = {
@@ -22,6 +22,11 @@ _SIDES = {
 }
 
 
+def drawn_singly(mark: Points, on_screen: bool) -> bool:
+    """pyqtgraph's scatter item stamps bitmaps, which suit no page, and updating it costs as much as 30 symbols."""
+    return len(mark.x) <= 30 or not on_screen
+
+
 def paint_overlay(
     painter: QPainter, figure: Figure, frame: Frame, legend: Legend, colours: Colours, on_screen: bool
 ) -> None:
@@ -29,6 +34,9 @@ def paint_overlay(
     for mark in figure.marks:
         if isinstance(mark, Crowd):
             paint_crowd(painter, mark, frame.plot, colours, on_screen)
+        elif isinstance(mark, Points) and drawn_singly(mark, on_screen):
+            for x, y in zip(mark.x, mark.y, strict=True):
+                draw_symbol(painter, mark, frame.point(x, y), mark.size, colours)
         elif isinstance(mark, Box):
             _paint_box(painter, mark, frame, colours)
     _paint_legend(painter, legend, colours)

@@ -1,5 +1,7 @@
 """Pens, brushes and symbols for marks. Widths are in the figure's pixels, and scale with it."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
@@ -40,6 +42,8 @@ def symbol_look(mark: Points | Group, size: float, colours: Colours) -> tuple[QP
 
 
 def draw_symbol(painter: QPainter, mark: Points | Group, centre: QPointF, size: float, colours: Colours) -> None:
+    if not math.isfinite(centre.x() + centre.y()):
+        return
     pen, brush = symbol_look(mark, size, colours)
     painter.setPen(pen)
     painter.setBrush(brush)

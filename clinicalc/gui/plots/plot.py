@@ -11,13 +11,12 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsScene
 
 from clinicalc.gui.plots.frame import LINE_HEIGHT, TEXT_SIZE, Frame, Legend, arrange
-from clinicalc.gui.plots.overlay import paint_overlay
+from clinicalc.gui.plots.overlay import drawn_singly, paint_overlay
 from clinicalc.gui.plots.pens import band_colour, line_pen, plain_pen, symbol_look
 from clinicalc.gui.theme import Colours, font
 from clinicalc.report.figures import Axis, Band, Figure, Line, Points
@@ -39,16 +38,6 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.rect()).adjusted(-60, -12, 60, 12)  # the end labels overhang
-
-
-class _PrintedPoints(pg.ScatterPlotItem):  # type: ignore[misc]
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        # As with the axes, pyqtgraph's recording would land in the wrong place in a PDF.
-        for spot in self.points():
-            painter.save()
-            painter.translate(spot.pos())
-            drawSymbol(painter, spot.symbol(), spot.size(), spot.pen(), spot.brush())
-            painter.restore()
 
 
 class _Overlay(pg.GraphicsObject):  # type: ignore[misc]
@@ -83,12 +72,16 @@ class Plot:
 
     def draw(self, figure: Figure, width: float, height: float, colours: Colours) -> None:
         frame, legend = arrange(figure, width, height)
-        moved = frame != self.frame or colours is not self._colours
+        old_frame, recoloured = self.frame, colours is not self._colours
         self.frame, self._colours = frame, colours
-        if moved:
-            self._place_axes(frame, colours)
+        if recoloured or frame != old_frame:
+            self._place_axes(frame, None if recoloured else old_frame, colours)
             self._grid = _grid(frame)
-        series = [*self._grid, *(mark for mark in figure.marks if isinstance(mark, Series))]
+        moved = recoloured or old_frame is None or frame.scale != old_frame.scale
+        marks = (
+            mark for mark in figure.marks if not (isinstance(mark, Points) and drawn_singly(mark, self._on_screen))
+        )
+        series = [*self._grid, *(mark for mark in marks if isinstance(mark, Series))]
         earlier, self._drawn = self._drawn, []
         for index, mark in enumerate(series):
             old, item = earlier[index] if index < len(earlier) else (None, None)
@@ -107,7 +100,7 @@ class Plot:
             item = pg.PlotCurveItem(antialias=True, connect="finite")
             item.setSegmentedLineMode("off")
         elif isinstance(mark, Points):
-            item = pg.ScatterPlotItem(antialias=True) if self._on_screen else _PrintedPoints(pxMode=False)
+            item = pg.ScatterPlotItem(antialias=True)
         else:
             item = QGraphicsPathItem()
             item.setPen(QPen(Qt.PenStyle.NoPen))
@@ -116,7 +109,7 @@ class Plot:
         return item
 
     def _update(self, item: Any, mark: Series, frame: Frame, colours: Colours) -> None:
-        self._cache(item, len(mark.x) > 100)
+        self._cache(item, len(mark.x) > 100 or isinstance(mark, Points))
         if isinstance(mark, Line):
             x, y = frame.pixels(mark.x, mark.y)
             item.setVisible(bool(np.isfinite(x + y).any()))
@@ -137,7 +130,7 @@ class Plot:
         modes = QGraphicsItem.CacheMode
         item.setCacheMode(modes.DeviceCoordinateCache if worth_it and self._on_screen else modes.NoCache)
 
-    def _place_axes(self, frame: Frame, colours: Colours) -> None:
+    def _place_axes(self, frame: Frame, old: Frame | None, colours: Colours) -> None:
         plot, metrics = frame.plot, QFontMetricsF(font(TEXT_SIZE))
         elide = Qt.TextElideMode.ElideRight
         room = plot.left() - LINE_HEIGHT * bool(frame.y.label) - 8
@@ -153,7 +146,7 @@ class Plot:
         for side, (axis, ticks, area) in places.items():
             item = self._axes[side]
             item.setVisible(bool(axis.ticks or axis.label))
-            if not item.isVisible():
+            if not item.isVisible() or (old and (old.plot, old.y if side == "left" else old.x) == (plot, axis)):
                 continue
             item.setPen(plain_pen(colours.of("faint")))
             item.setTextPen(colours.of("muted"))

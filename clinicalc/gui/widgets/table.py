@@ -1,21 +1,20 @@
 """Shows a report's table, with its footnotes and a small bar for each percentage's interval."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
-    QFont,
     QFontMetrics,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QToolTip, QWidget
 
 from clinicalc.gui.models.table import TableModel
+from clinicalc.gui.shaping import stronger, write_cell
 from clinicalc.gui.theme import font, theme
 from clinicalc.gui.widgets.basics import column, label, link, row
 from clinicalc.report.blocks import Cell, LazyRows, Table
@@ -25,7 +24,6 @@ _PADDING = 8
 _BAR_ROOM = (110, 240)  # the least and the most
 _SAMPLED_ROWS = 24
 _RAISED = str.maketrans("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
-_ALIGN = Qt.AlignmentFlag
 
 
 def _shown(cell: Printed) -> str:
@@ -60,11 +58,6 @@ class Grid(QTableView):
         self.table.show_table(table)
         self._fit_columns()
 
-    def _strong_font(self) -> QFont:
-        strong = QFont(self.font())
-        strong.setWeight(QFont.Weight.DemiBold)
-        return strong
-
     def _fit_columns(self) -> None:
         layout = self.table.laid_out
         count, titles = len(layout), layout.titles
@@ -73,7 +66,7 @@ class Grid(QTableView):
         sample = [
             self.table.row(index) for index in {*range(min(count, _SAMPLED_ROWS)), count // 2, count - 1} if count
         ]
-        measure, small = QFontMetrics(self._strong_font()).horizontalAdvance, QFontMetrics(font(12)).horizontalAdvance
+        measure, small = QFontMetrics(stronger(self.font())).horizontalAdvance, QFontMetrics(font(12)).horizontalAdvance
         cells = [max((measure(_shown(cells[at])) for cells in sample), default=0) for at in range(len(titles))]
         # Columns only grow while a table keeps its shape, so that they stand still as the user types.
         shape = (layout.table.key, count, titles)
@@ -144,8 +137,8 @@ class Grid(QTableView):
             return
         painter = QPainter(self.viewport())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        fonts = self.font(), self._strong_font()
-        metrics = QFontMetrics(fonts[1])
+        fonts = self.font(), stronger(self.font())
+        bars = []
         ink, muted = colours.of("ink"), colours.of("muted")
         height, width = self.verticalHeader().defaultSectionSize(), self.viewport().width()
         spans = [(self.columnViewportPosition(at), self.columnWidth(at)) for at in range(len(layout.titles))]
@@ -162,15 +155,13 @@ class Grid(QTableView):
                 painter.fillRect(0, top, width, height, colours.of("blue_tint"))
             for at, (cell, (left, span)) in enumerate(zip(cells, spans, strict=True)):
                 if text := _shown(cell):
-                    painter.setFont(fonts[at == main or (strong and not cell.quiet and (main < 0 or at == 0))])
+                    face = fonts[at == main or (strong and not cell.quiet and (main < 0 or at == 0))]
                     painter.setPen(muted if cell.quiet else ink)
-                    side = _ALIGN.AlignRight if layout.titles[at].right else _ALIGN.AlignLeft
-                    if not layout.titles[at].right:
-                        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, span - _PADDING)
-                    area = QRect(left + _PADDING, top, span - 2 * _PADDING, height)
-                    painter.drawText(area, side | _ALIGN.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+                    area = left, top, span, height
+                    write_cell(painter, face, area, text, right=layout.titles[at].right, padding=_PADDING)
             if self._bars and (bar := _bar_cell(cells)):
-                _paint_bar(painter, bar, sum(spans[-1]) + 24, width - 10, top + height / 2)
+                bars.append((bar, top + height // 2))
+        _paint_bars(painter, bars, sum(spans[-1]) + 24, width - 10)
 
 
 def _two_lines(text: str, widget: QWidget) -> int:
@@ -186,15 +177,15 @@ def _bar_cell(cells: list[Printed]) -> Cell | None:
     return None
 
 
-def _paint_bar(painter: QPainter, cell: Cell, left: float, right: float, y: float) -> None:
-    lower, upper, value = (QPointF(left + (c.value or 0) * (right - left), y) for c in (*(cell.limits or ()), cell))
-    blue = theme.colours.of("blue")
-    painter.setPen(QPen(theme.colours.of("line"), 1.5))
-    painter.drawLine(QPointF(left, y), QPointF(right, y))
-    painter.setPen(QPen(blue, 2.5))
-    painter.drawLine(lower, upper)
+def _paint_bars(painter: QPainter, bars: list[tuple[Cell, int]], left: int, right: int) -> None:
+    blue, track = theme.colours.of("blue"), theme.colours.of("line")
+    painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(blue)
-    painter.drawEllipse(value, 2.4, 2.4)
+    for cell, y in bars:
+        lower, upper, value = (left + (each.value or 0) * (right - left) for each in (*(cell.limits or ()), cell))
+        painter.fillRect(left, y - 1, right - left, 2, track)
+        painter.fillRect(QRectF(lower, y - 1, upper - lower, 2), blue)
+        painter.drawEllipse(QPointF(value, y), 3.5, 3.5)
 
 
 class TableView(QWidget):
@@ -217,7 +208,7 @@ class TableView(QWidget):
         self._footer.insertWidget(1, widget)
 
     def show_table(self, table: Table) -> None:
-        if table is self._table:
+        if table == self._table:
             return
         self._table = table
         self.grid.setAccessibleName(table.title)

@@ -1,15 +1,14 @@
 """Paints the list and its two-line header in one pass each: a delegate's many calls would take most of a frame."""
 
-from functools import lru_cache
-
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QStaticText
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from clinicalc.analyses.pvalues.catalogue import ABOUT
 from clinicalc.analyses.pvalues.findings import SIGNIFICANT, UNDECIDED
 from clinicalc.analyses.pvalues.tables import LEADING, PER_CORRECTION
 from clinicalc.gui.pages.pvalues.model import LABEL_COLUMN, P_COLUMN, ListModel
+from clinicalc.gui.shaping import stronger, write_cell
 from clinicalc.gui.theme import font, theme
 
 PADDING = 7
@@ -23,21 +22,8 @@ def _spans(header: QHeaderView) -> list[tuple[int, int, int]]:
     return [*(span for span in spans if labels - PADDING <= span[1] < header.width()), (LABEL_COLUMN, 0, labels)]
 
 
-@lru_cache(2048)
-def _shaped(text: str, face: QFont, room: int) -> tuple[QStaticText, float, float]:
-    """The text cut to fit, with its width and height. Shaping it takes far longer than drawing it."""
-    shaped = QStaticText(QFontMetrics(face).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, room))
-    shaped.setTextFormat(Qt.TextFormat.PlainText)
-    shaped.prepare(font=face)
-    return shaped, shaped.size().width(), shaped.size().height()
-
-
 def _write(painter: QPainter, face: QFont, area: tuple[int, int, int, int], title: str, text: str) -> None:
-    left, top, room, depth = area
-    shaped, width, height = _shaped(text, face, room - PADDING)
-    left += PADDING if title in ("Label", "Decision") else round(room - PADDING - width)
-    painter.setFont(face)
-    painter.drawStaticText(left, round(top + (depth - height) / 2), shaped)
+    write_cell(painter, face, area, text, right=title not in ("Label", "Decision"), padding=PADDING)
 
 
 class Header(QHeaderView):
@@ -71,18 +57,12 @@ class Header(QHeaderView):
         painter.fillRect(0, self.height() - 1, self.width(), 1, colours.of("line"))
 
 
-def strong_font(view: QTableView) -> QFont:
-    strong = QFont(view.font())
-    strong.setWeight(QFont.Weight.DemiBold)
-    return strong
-
-
 def paint_rows(view: QTableView, model: ListModel) -> None:
     painter = QPainter(view.viewport())
     ink, muted, blue, orange, card, page, line, tint, error = map(
         theme.colours.of, ("ink", "muted", "blue", "orange", "card", "page", "line", "blue_tint", "error")
     )
-    fonts = view.font(), strong_font(view)
+    fonts = view.font(), stronger(view.font())
     height, first, count = view.verticalHeader().defaultSectionSize(), max(view.rowAt(0), 0), model.rowCount()
     spans = [(at, left, width, model.title(at)[1]) for at, left, width in _spans(view.horizontalHeader())]
     current = view.currentIndex().row(), view.currentIndex().column()

@@ -23,7 +23,8 @@ from clinicalc.export.sheets import defused
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.models.table import Index
 from clinicalc.gui.pages.pvalues.model import LABEL_COLUMN, P_COLUMN, ListModel
-from clinicalc.gui.pages.pvalues.painting import PADDING, Header, paint_rows, strong_font
+from clinicalc.gui.pages.pvalues.painting import PADDING, Header, paint_rows
+from clinicalc.gui.shaping import stronger
 from clinicalc.gui.tasks import run_task
 from clinicalc.gui.theme import font
 from clinicalc.gui.widgets.editing import LiveDelegate
@@ -226,7 +227,7 @@ class ListView(QTableView):
             model.line(place)
             for place in {*range(first, min(first + shown, model.rowCount())), max(model.rowCount() - 2, 0)}
         ]
-        measure, small = QFontMetrics(strong_font(self)).horizontalAdvance, QFontMetrics(font(12)).horizontalAdvance
+        measure, small = QFontMetrics(stronger(self.font())).horizontalAdvance, QFontMetrics(font(12)).horizontalAdvance
         least = {"p-value": measure("<0.00001"), "Decision": self.fontMetrics().horizontalAdvance(NOT_SIGNIFICANT)}
         widths = [0]
         for at in range(1, count):
