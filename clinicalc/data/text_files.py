@@ -1,12 +1,13 @@
 """Reads CSV, TSV and other plain text."""
 
-import codecs
 import io
+import locale
 from collections.abc import Collection, Iterator
-from itertools import chain
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import BinaryIO
 
+import chardet
 from msgspec.structs import replace
 
 from clinicalc.data.assembling import assemble
@@ -40,42 +41,38 @@ ENCODINGS = {
     "gb18030": "Chinese (simplified)",
     "big5hkscs": "Chinese (traditional)",
 }
+# The others are too like Western European to be told from it by a few accents, unless one is this computer's own.
+_LIKELY = {"utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp949", "cp932", "gb18030"}
 _PIECE = 1 << 19
 _SAMPLE_LINES = 200
+_SAMPLE_BYTES = 1 << 16
 
 
 def read_text_file(path: Path, options: ReadOptions, progress: Progress, only: Collection[str] | None) -> Reading:
-    def read(encoding: str) -> Reading:
-        with path.open("rb") as file:
-            return read_stream(file, path.name, replace(options, encoding=encoding), progress, only)
-
-    try:
-        return read(options.encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        # Detection takes longer than reading a usual file, so only text that is not UTF-8 pays for it.
-        encoding = None if options.encoding else _detect(path, error)
-    try:
-        if encoding:
-            return read(encoding)
-    except UnicodeError:
-        pass
-    raise InputError(
-        f"{quoted(path.name)} is not readable as text"
-        f"{f' in the encoding {options.encoding}' if options.encoding else ''}. "
-        "It may be damaged or of another kind. Save it again as CSV or XLSX, or choose another encoding.",
-        "encoding",
-    )
-
-
-def _detect(path: Path, error: UnicodeDecodeError) -> str | None:
-    import chardet
-
     with path.open("rb") as file:
-        sample = file.read(1 << 14)
-    if sample.isascii() and b"\0" not in sample:
-        sample = error.object[max(error.start - 200, 0) : error.start + (1 << 14)]
-    found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False, no_match_encoding=None)["encoding"]
-    return found and codecs.lookup(found).name
+        options = replace(options, encoding=options.encoding or _encoding(file))
+        try:
+            return read_stream(file, path.name, options, progress, only)
+        except UnicodeError:
+            raise InputError(
+                f"{quoted(path.name)} is not readable as text in the encoding {options.encoding}. "
+                "It may be damaged or of another kind. Save it again as CSV or XLSX, or choose another encoding.",
+                "encoding",
+            ) from None
+
+
+def _encoding(file: BinaryIO) -> str:
+    """chardet sees only the lines that are not plain ASCII, as rows of numbers would drown a header's few accents."""
+
+    def plain(text: bytes) -> bool:
+        return text.isascii() and b"\0" not in text
+
+    pieces = filterfalse(plain, iter(lambda: file.read(_PIECE) + file.readline(), b""))
+    lines = filterfalse(plain, (line for piece in pieces for line in piece.splitlines(keepends=True)))
+    sample = bytes(islice(chain.from_iterable(lines), _SAMPLE_BYTES + 1))
+    likely = _LIKELY | ({locale.getencoding()} & ENCODINGS.keys())
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=likely, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def read_stream(
@@ -111,8 +108,8 @@ def _pieces(file: BinaryIO, encoding: str, progress: Progress) -> Iterator[str]:
     with stream:
         while text := (stream.read(_PIECE) + stream.readline()).rstrip("\x1a"):
             if "\0" in text:
-                if text.strip("\0").count("\0") > 1 + len(text) // 100:  # UTF-16 with no mark, or no text at all
-                    raise UnicodeDecodeError(encoding, text[:1000].encode(), 0, 1, "null character")
+                if text.strip("\0").count("\0") > 1 + len(text) // 100:
+                    raise UnicodeError("too many null characters for text")
                 text = text.replace("\0", "")
             progress(file.tell() / size)
             yield text if text.endswith("\n") else text + "\n"

@@ -87,17 +87,32 @@ def test_ordinary_files_give_the_clean_result(saved, text, warning):
         ("cp1252", ("Troponin (µg/L)", "outcome", "yes")),
         ("cp1252", ("Âge", "Résultat", "négatif")),
         ("cp949", ("트로포닌", "진단", "양성")),
-        ("cp1251", ("Уровень", "Диагноз", "болен")),
+        ("cp1252", ("Größe", "Läsion", "yes")),
+        ("cp1252", ("Temp °C", "sepsis", "yes")),
+        ("cp1252", ("Tamaño", "Diagnóstico", "sí")),
+        ("cp1252", ("Età", "Positività", "yes")),
+        ("cp1252", ("BMI kg/m²", "Crohn’s", "yes")),
+        ("cp949", ("CRP", "진단", "yes")),
+        ("gb18030", ("肌钙蛋白", "诊断", "阳性")),
+        ("utf-8", ("Größe", "진단", "양성")),
+        ("utf-8-sig", ("Größe", "진단", "yes")),
         ("cp932", ("トロポニン", "診断", "陽性")),
         ("utf-16", ("Größe", "진단", "양성")),
         ("utf-16-le", ("level", "outcome", "yes")),
         ("utf-16-be", ("Größe", "outcome", "yes")),
     ],
 )
-def test_encodings(saved, encoding, names):
-    text = f"{names[0]};{names[1]}\r\n" + "".join(f"{n},5;{names[2]}\r\n" for n in range(20))
+@pytest.mark.parametrize("rows", [20, 20_000])
+def test_encodings(saved, encoding, names, rows):
+    text = f"{names[0]};{names[1]}\r\n" + "".join(f"{n},5;{names[2]}\r\n" for n in range(rows))
     data = read_file(saved(text.encode(encoding))).dataset
-    assert (*data.names, data.columns[1].text(19)) == names
+    assert (*data.names, data.columns[1].text(rows - 1)) == names
+
+
+@pytest.mark.parametrize(("encoding", "names"), [("cp1251", ("Уровень", "Диагноз")), ("cp1250", ("Stężenie", "Płeć"))])
+def test_the_computers_own_encoding(saved, monkeypatch, encoding, names):
+    monkeypatch.setattr("locale.getencoding", lambda: encoding)
+    assert tuple(read_file(saved((";".join(names) + "\n1,5;1" * 200).encode(encoding))).dataset.names) == names
 
 
 def test_legacy_letter_late_in_a_long_file(saved):
