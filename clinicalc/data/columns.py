@@ -54,10 +54,14 @@ class AmbiguousNumbers(InputError):
 
     def __init__(self, text: str, column: str, row: int) -> None:
         found = spelling(split_bound(text)[1].rstrip("% "))
-        self.meanings = {mark: number_text(found.value(mark)) for mark in ".,"} if found else {}
+        meanings = {mark: number_text(found.value(mark)) for mark in ".,"} if found else {}
+        # The decimal mark that each answer stands for. Not "1.234", which many would take for a thousand again.
+        self.answers = {
+            f"About {float(value):.0f}" if mark in text else f"It is {value}": mark for mark, value in meanings.items()
+        }
         super().__init__(
             f"Column {quoted(column)} has {quoted(text)} in row {row}, which could mean "
-            f"{' or '.join(self.meanings.values())}. Say whether the decimal mark is a point or a comma."
+            f"{' or '.join(meanings.values())}. Say whether the decimal mark is a point or a comma."
         )
         self.text, self.column, self.row = text, column, row
 

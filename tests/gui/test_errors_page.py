@@ -9,7 +9,19 @@ def test_columns_are_found_by_title_and_a_stray_word_can_be_left_out(window):
     use_data(window.model, Dataset.typed("Weights", {"Actual": ["1", "6", "5", "7"], "Scan": ["3", "5", "9", "lost"]}))
     settle(window)
     assert (page.predicted.currentText(), page.observed.currentText()) == ("Scan", "Actual")
-    click(window, page.notice.mend)
+    click(window, page.notice.remedies[0])
     assert shown_rows(page.tables)["Mean squared error (MSE)"][0] == "7.00"  # errors of 2, −1 and 4
     retype(window, page.unit, "kg")
     assert "2.33 kg on average" in page.words.words.toPlainText()
+
+
+def test_ambiguous_numbers_are_settled_with_one_click(window):
+    window.model.add("errors")
+    page = window.page
+    weights = {"Actual": ["3,100", "2,950", "3,400"], "Scan": ["3,200", "2,850", "3,300"]}
+    use_data(window.model, Dataset.typed("Weights", weights))
+    settle(window)
+    [thousands] = [link for link in page.notice.remedies if link.text() in ("It is 3100", "It is 3200")]
+    click(window, thousands)
+    assert not page.notice.isVisible()
+    assert shown_rows(page.tables)["Mean squared error (MSE)"][0].startswith("10,000")  # every error is 100

@@ -161,13 +161,7 @@ class ImportDialog(QDialog):
 
     def _question(self, unsure: list[AmbiguousNumbers]) -> QWidget:
         first, columns = unsure[0], listed([doubt.column for doubt in unsure], 4)
-        # Not "1.234", which many readers would take for a thousand again.
-        answers = {
-            f"About {float(value):.0f}" if mark in first.text else f"It is {value}": partial(
-                self._change, "decimal", mark
-            )
-            for mark, value in first.meanings.items()
-        }
+        answers = {words: partial(self._change, "decimal", mark) for words, mark in first.answers.items()}
         text = (
             f"The numbers in {columns} can be read in two ways. What does {quoted(first.text)} in row {first.row} mean?"
         )
