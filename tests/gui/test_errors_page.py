@@ -24,4 +24,4 @@ def test_ambiguous_numbers_are_settled_with_one_click(window):
     [thousands] = [link for link in page.notice.remedies if link.text() in ("It is 3100", "It is 3200")]
     click(window, thousands)
     assert not page.notice.isVisible()
-    assert shown_rows(page.tables)["Mean squared error (MSE)"][0].startswith("10,000")  # every error is 100
+    assert shown_rows(page.tables)["Mean squared error (MSE)"][0] == "10000.0"  # every error is 100
