@@ -15,7 +15,7 @@ _SCIPY = "cluster constants datasets differentiate fft fftpack integrate interpo
 _UNUSED = {
     "scipy": f"{_SCIPY} signal sparse spatial stats special.cython_special",
     "PySide6": "QtDBus QtNetwork QtTest QtUiTools",
-    "pyqtgraph": "examples opengl jupyter",
+    "pyqtgraph": "console dockarea examples flowchart jupyter opengl",
     "lxml": "html isoschematron objectify",
 }
 EXCLUDED = [

@@ -1,9 +1,9 @@
 """The per-user installer and the portable zip."""
 
 import os
-import shutil
 import sys
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import toolchain
 import wine
@@ -45,5 +45,7 @@ def write_installer(app: Path, version: str, path: Path) -> None:
 
 def package(app: Path) -> list[Path]:
     write_installer(app, VERSION, INSTALLER)
-    shutil.make_archive(str(PORTABLE.with_suffix("")), "zip", app.parent, app.name)
+    with ZipFile(PORTABLE, "w", ZIP_DEFLATED, compresslevel=9) as archive:
+        for file in sorted(app.rglob("*")):
+            archive.write(file, file.relative_to(app.parent))
     return [INSTALLER, PORTABLE]

@@ -8,8 +8,9 @@ from pathlib import Path
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from msgspec.structs import replace
+from PIL.Image import Quantize
+from PIL.ImageQt import fromqimage
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from clinicalc.analyses.accuracy.result import AccuracyInputs
@@ -30,8 +31,9 @@ def main(folder=ROOT / "docs" / "images", look="light"):
     def take(widget, name):
         painted(window)
         idle(0.4)
-        picture = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-        picture.save(str(Path(folder) / f"{name}.png"), quality=0)
+        # A palette cuts the pictures to a third, and they travel in every installer.
+        picture = fromqimage(widget.grab().toImage()).convert("RGB")
+        picture.quantize(method=Quantize.MAXCOVERAGE, kmeans=1).save(Path(folder) / f"{name}.png", optimize=True)
 
     prepare(QApplication(["clinicalc"]))
     apply_theme(look)
