@@ -16,6 +16,7 @@ source, prefix, site = Path("source").resolve(), Path(sys.prefix), Path(sysconfi
 found = Analysis(
     [str(HERE / "launcher.py")],
     pathex=[str(source)],
+    binaries=contents.lapack(site),
     hiddenimports=contents.own_modules(source) + contents.HIDDEN,
     excludes=contents.EXCLUDED,
     # python-docx reaches its templates through "parts/..", so that folder must exist.

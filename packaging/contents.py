@@ -50,6 +50,12 @@ def own_modules(source: Path) -> list[str]:
     return sorted(".".join(path.parts).removesuffix(".__init__") for path in paths)
 
 
+def lapack(site: Path) -> list[tuple[str, str]]:
+    """The one module of scipy.linalg that scipy.special loads. The rest of the package would add megabytes."""
+    found = (site / "scipy" / "linalg").glob("cython_lapack.*")
+    return [(str(file), "scipy/linalg") for file in found if file.suffix in (".so", ".pyd")]
+
+
 def is_wanted(name: str, *, pinned: bool) -> bool:
     """`name` is a file's place in the app. It is `pinned` unless PyInstaller found it on the building machine."""
     path = PurePosixPath(name.replace("\\", "/"))
