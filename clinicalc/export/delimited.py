@@ -3,11 +3,11 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from clinicalc.export.formats import Pictures
-from clinicalc.export.sheets import as_typed, defused, sheet_notes, sheet_rows, sheet_titles
+from clinicalc.export.sheets import Sheet, as_typed, defused
 from clinicalc.progress import Progress, unwatched
 from clinicalc.report.document import Document, Grid, Headline, NumberedTable, Paragraph, Reference, full_caption
 
@@ -29,19 +29,19 @@ def write(document: Document, file: BinaryIO, pictures: Pictures | None, progres
             case NumberedTable():
                 # A table saved alone starts with its header, as other programs expect.
                 writer.writerows([[], [full_caption(item)]] if item.label else [])
-                writer.writerows(_lines(item.for_sheets(), step))
+                writer.writerows(_lines(Sheet(Grid(item.table)), step))
 
 
 def tab_separated(grid: Grid, progress: Progress = unwatched) -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_lines(grid, progress))
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_lines(Sheet(grid, split_limits=False), progress))
     return text.getvalue()
 
 
-def _lines(grid: Grid, progress: Progress) -> Iterator[list[str]]:
-    yield [defused(title.text) for title in sheet_titles(grid)]
-    for row in sheet_rows(grid, progress):
-        yield [as_typed(cell) for cell in row]
-    if grid.footnotes:
+def _lines(sheet: Sheet, progress: Progress) -> Iterator[Iterable[str]]:
+    yield [defused(title.text) for title in sheet.titles]
+    for row in sheet.rows(progress):
+        yield map(as_typed, row)
+    if sheet.notes:
         yield []
-        yield from ([defused(note)] for note in sheet_notes(grid))
+        yield from ([defused(note)] for note in sheet.notes)

@@ -4,18 +4,54 @@ import re
 from collections.abc import Iterator
 
 from clinicalc.progress import Progress
-from clinicalc.report.document import Grid
-from clinicalc.report.layout import Printed, Title
+from clinicalc.report.blocks import Cell, Heading
+from clinicalc.report.document import Grid, clean
+from clinicalc.report.layout import Title
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?%?")
 # A formula, or a label that would lose digits as a number: 007, 2E10 or a long record number.
 _SPOILT = re.compile(r"\s*[-+=@].+|\d+(?:\.\d+)?(?:e[-+]?\d+)?", re.IGNORECASE)
 _DATE = re.compile(rf"\d+(?: ?[-/:.] ?\d+)+|(?:\d+[-/ ]?)?{_MONTH}[-/ ]?\d+|\d+[-/ ]?{_MONTH}", re.IGNORECASE)
+_NO_LIMITS = Cell(""), Cell("")
 
 
-def is_number(cell: Printed) -> bool:
-    return cell.source is not None and cell.source.value is not None
+class Sheet:
+    """A table as a spreadsheet's cells. With `split_limits` each limit has a column of its own.
+
+    Footnote letters stand in a last column, since a number with a letter would be text.
+    """
+
+    def __init__(self, grid: Grid, *, split_limits: bool = True) -> None:
+        self._grid, self._split = grid, split_limits
+        self._marked = any(mark for mark, _ in grid.footnotes)
+        titles = [title for h in grid.table.headings for title in _split_titles(h)] if split_limits else grid.titles
+        self.titles = titles + [Title("Note", False)] * self._marked
+        self.notes = [f"{mark}: {note}" if mark else note for mark, note in grid.footnotes]
+
+    def rows(self, progress: Progress) -> Iterator[list[Cell]]:
+        """Their text is not yet clean."""
+        grid, table = self._grid, self._grid.table
+        for index in grid.places(progress):
+            cells: list[Cell] = []
+            if self._split:
+                for heading, cell in zip(table.headings, table.rows[index].cells, strict=True):
+                    cells.append(cell)
+                    if heading.interval:
+                        cells += cell.limits or _NO_LIMITS
+            else:
+                cells += (printed.source or Cell(printed.text) for printed in grid.row(index))
+            if self._marked:
+                cells.append(Cell(", ".join(dict.fromkeys(c.mark for c in grid.row(index) if c.mark))))
+            yield cells
+
+
+def _split_titles(heading: Heading) -> list[Title]:
+    title = clean(heading.title)
+    if not heading.interval:
+        return [Title(title, heading.numeric)]
+    start = f"{title}, " if heading.inline else ""
+    return [Title(title, True), *(Title(f"{start}{heading.interval} {end}", True) for end in ("lower", "upper"))]
 
 
 def number_format(form: str, places: int) -> str:
@@ -23,9 +59,9 @@ def number_format(form: str, places: int) -> str:
     return f"0.{'0' * min(places, 30)}".rstrip(".") + {"percent": "%", "scientific": "E+00"}.get(form, "")
 
 
-def as_typed(cell: Printed) -> str:
+def as_typed(cell: Cell) -> str:
     """What to hand a spreadsheet that guesses each cell's type from its text."""
-    return cell.text.replace("−", "-") if is_number(cell) else defused(cell.text)
+    return defused(clean(cell.text)) if cell.value is None else cell.text.replace("−", "-")
 
 
 def defused(text: str) -> str:
@@ -33,22 +69,3 @@ def defused(text: str) -> str:
     if _NUMBER.fullmatch(text):
         return text
     return f"'{text}" if _SPOILT.fullmatch(text) else f" {text}" if _DATE.fullmatch(text) else text
-
-
-def sheet_titles(grid: Grid) -> list[Title]:
-    return [*grid.titles, Title("Note", False)] if _has_marks(grid) else grid.titles
-
-
-def sheet_rows(grid: Grid, progress: Progress) -> Iterator[list[Printed]]:
-    """The rows, with footnote letters in a last column, since a number with a letter would be text."""
-    if not _has_marks(grid):
-        return grid.rows(progress)
-    return ([*row, Printed(", ".join(dict.fromkeys(c.mark for c in row if c.mark)))] for row in grid.rows(progress))
-
-
-def sheet_notes(grid: Grid) -> list[str]:
-    return [f"{mark}: {note}" if mark else note for mark, note in grid.footnotes]
-
-
-def _has_marks(grid: Grid) -> bool:
-    return any(mark for mark, _ in grid.footnotes)

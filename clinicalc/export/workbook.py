@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
 from itertools import chain, islice
@@ -13,11 +13,14 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from clinicalc.export.formats import Pictures
-from clinicalc.export.sheets import number_format, sheet_notes, sheet_rows, sheet_titles
+from clinicalc.export.sheet_xml import write_rows
+from clinicalc.export.sheets import Sheet, number_format
 from clinicalc.progress import Progress, part_of, unwatched
+from clinicalc.report.blocks import Cell
 from clinicalc.report.document import (
     SOFTWARE,
     Document,
+    Grid,
     Headline,
     NumberedFigure,
     NumberedTable,
@@ -26,7 +29,7 @@ from clinicalc.report.document import (
     clean,
     full_caption,
 )
-from clinicalc.report.layout import Printed, Title
+from clinicalc.report.layout import Title
 
 ROWS_PER_SHEET = 1_048_000  # Excel's 1,048,576, less room for the caption and the notes
 _TEXT_COLUMN = 90  # characters
@@ -39,8 +42,6 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "prose": {"text_wrap": True, "valign": "top"},
     "pointer": {"text_wrap": True, "valign": "top", "italic": True},
     "note": {"font_size": 9},
-    "left": {},
-    "right": {"align": "right"},
     "left title": {"bold": True, "top": 1, "bottom": 1, "text_wrap": True},
     "right title": {"bold": True, "top": 1, "bottom": 1, "text_wrap": True, "align": "right"},
 }
@@ -67,7 +68,7 @@ def write(document: Document, file: BinaryIO, pictures: Pictures | None, progres
                         waiting.close()  # Windows does not delete an open file
 
 
-def _width(title: Title, cells: Sequence[Printed]) -> int:
+def _width(title: Title, cells: Sequence[Cell]) -> int:
     """With room to spare, since Excel shows a number that does not fit as ####."""
     return min(max([10, min(len(title.text), 18), *(len(cell.text) for cell in cells)]) + 3, 70)
 
@@ -98,12 +99,11 @@ class _Watched:
 
 
 class _Book:
-    """Only write_string and write_number are used, so no text ever turns into a formula or a link."""
+    """Text is only ever written as a string, so it never turns into a formula or a link."""
 
     def __init__(self, workbook: Workbook, document: Document) -> None:
         self._workbook, self._document = workbook, document
         self._looks = {name: workbook.add_format(look) for name, look in _LOOKS.items()}
-        self._number_looks: dict[tuple[str, int, bool], Any] = {}
         self.cells = 0
         workbook.set_properties({"title": document.title[:255], "comments": f"Made with {SOFTWARE}"})
 
@@ -146,12 +146,12 @@ class _Book:
         return sheet
 
     def _table(self, item: NumberedTable, progress: Progress) -> None:
-        grid = item.for_sheets()
-        titles, rows = sheet_titles(grid), sheet_rows(grid, progress)
+        table, length = Sheet(Grid(item.table)), len(item.table.rows)
+        titles, rows = table.titles, table.rows(progress)
         sample = list(islice(rows, 200))
         rows = chain(sample, rows)
         widths = [_width(title, [row[column] for row in sample]) for column, title in enumerate(titles)]
-        for part, start in enumerate(range(0, len(grid) or 1, ROWS_PER_SHEET), 1):
+        for part, start in enumerate(range(0, length or 1, ROWS_PER_SHEET), 1):
             sheet = self._sheet(item.label, f"({part})" if start else "", item.table.title)
             sheet.write_string(0, 0, full_caption(item) + (" (continued)" if start else ""), self._looks["bold"])
             sheet.set_row(1, max(_height(title.text, width - 2) for title, width in zip(titles, widths, strict=True)))
@@ -160,28 +160,15 @@ class _Book:
                 sheet.write_string(1, column, title.text, self._looks["right title" if title.right else "left title"])
             sheet.freeze_panes(2, 0)
             sheet.repeat_rows(1)
-            self._rows(sheet, titles, islice(rows, ROWS_PER_SHEET))
-            for row, note in enumerate(sheet_notes(grid), min(len(grid) - start, ROWS_PER_SHEET) + 3):
+            write_rows(sheet, 2, islice(rows, ROWS_PER_SHEET), [title.right for title in titles], self._cell_look)
+            for row, note in enumerate(table.notes, min(length - start, ROWS_PER_SHEET) + 3):
                 sheet.write_string(row, 0, note, self._looks["note"])
-        self.cells += len(grid) * len(titles)
+        self.cells += length * len(titles)
 
-    def _rows(self, sheet: Any, titles: Sequence[Title], rows: Iterable[list[Printed]]) -> None:
-        looks = [self._looks["right" if title.right else "left"] for title in titles]
-        for row, cells in enumerate(rows, 2):
-            for column, cell in enumerate(cells):
-                if (source := cell.source) and source.value is not None:
-                    look = self._number_look(source.form, source.places, titles[column].right)
-                    sheet.write_number(row, column, source.value, look)
-                elif cell.text:
-                    sheet.write_string(row, column, cell.text, looks[column])
-
-    def _number_look(self, form: str, places: int, right: bool) -> Any:
-        """Shows the digits that the screen shows, while the cell keeps them all."""
-        key = (form, places, right)
-        if key not in self._number_looks:
-            look = {"num_format": number_format(form, places), "align": "right" if right else "left"}
-            self._number_looks[key] = self._workbook.add_format(look)
-        return self._number_looks[key]
+    def _cell_look(self, form: str, places: int, right: bool) -> Any:
+        """A number shows the digits that the screen shows, while its cell keeps them all."""
+        digits = number_format(form, places) if form else "General"
+        return self._workbook.add_format({"num_format": digits, "align": "right" if right else "left"})
 
     def _figure(self, item: NumberedFigure, pictures: Pictures) -> None:
         sheet = self._sheet(item.label, item.figure.title)

@@ -9,7 +9,7 @@ from clinicalc.report.figures import Figure
 from clinicalc.report.methods import Method
 
 
-class Cell(Struct, frozen=True):
+class Cell(Struct, frozen=True, gc=False):
     """Made by `Style` for numbers, and as `Cell(text)` for words."""
 
     text: str
@@ -38,17 +38,17 @@ class LazyRows(Sequence[Row]):
     """Rows made on demand, for tables of any length. Their cells carry no footnotes."""
 
     def __init__(self, length: int, make: Callable[[int], Row]) -> None:
-        self._length, self._make = length, make
+        self._places, self._make = range(length), make
 
     def __len__(self) -> int:
-        return self._length
+        return len(self._places)
 
     @overload
     def __getitem__(self, index: int) -> Row: ...
     @overload
     def __getitem__(self, index: slice) -> list[Row]: ...
     def __getitem__(self, index: int | slice) -> Row | list[Row]:
-        chosen = range(self._length)[index]
+        chosen = self._places[index]
         return self._make(chosen) if isinstance(chosen, int) else [self._make(i) for i in chosen]
 
 

@@ -46,21 +46,25 @@ def clean_figure(figure: Figure) -> Figure:
 class Grid:
     """A table's layout with clean text, as writers walk it."""
 
-    def __init__(self, table: Table, *, split_limits: bool = False) -> None:
-        self._layout = Layout(table, split_limits=split_limits)
+    def __init__(self, table: Table) -> None:
+        self.table, self._layout = table, Layout(table)
         self.titles = [Title(clean(title.text), title.right) for title in self._layout.titles]
         self.footnotes = [(mark, clean(note)) for mark, note in self._layout.footnotes]
 
     def __len__(self) -> int:
         return len(self._layout)
 
-    def rows(self, progress: Progress = unwatched) -> Iterator[list[Printed]]:
+    def places(self, progress: Progress) -> Iterator[int]:
         length = len(self)
-        for index in range(length):
-            if index % 100 == 0:
-                progress(index / length)
-            row = self._layout.row(index)
-            yield [cell if cell.text.isprintable() else replace(cell, text=clean(cell.text)) for cell in row]
+        for start in range(0, length, 100):
+            progress(start / length)
+            yield from range(start, min(start + 100, length))
+
+    def row(self, index: int) -> list[Printed]:
+        return [c if c.text.isprintable() else replace(c, text=clean(c.text)) for c in self._layout.row(index)]
+
+    def rows(self, progress: Progress = unwatched) -> Iterator[list[Printed]]:
+        return map(self.row, self.places(progress))
 
 
 class Headline(Struct, frozen=True):
@@ -93,10 +97,6 @@ class NumberedTable(Struct, frozen=True):
             "Save the table as an Excel workbook (XLSX) or as CSV to have all of them."
         )
         return Grid(replace(table, rows=table.rows[:start], notes=(*table.notes, note)))
-
-    def for_sheets(self) -> Grid:
-        """The whole table, with each limit in a column of its own."""
-        return Grid(self.table, split_limits=True)
 
 
 class NumberedFigure(Struct, frozen=True):

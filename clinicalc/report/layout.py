@@ -23,12 +23,11 @@ class Title(Struct, frozen=True):
 
 
 class Layout:
-    """A table as plain columns. With `split_limits` each limit has a column of its own, as spreadsheets need."""
+    """A table as plain columns."""
 
-    def __init__(self, table: Table, *, split_limits: bool = False) -> None:
+    def __init__(self, table: Table) -> None:
         self.table = table
-        self._split = split_limits
-        self.titles = [title for heading in table.headings for title in self._titles(heading)]
+        self.titles = [title for heading in table.headings for title in _titles(heading)]
         rows = () if isinstance(table.rows, LazyRows) else table.rows
         notes = dict.fromkeys(cell.note for row in rows for cell in row.cells if cell.note)
         self._marks = {note: _letter(index) for index, note in enumerate(notes)}
@@ -42,29 +41,24 @@ class Layout:
         cells = zip(self.table.headings, self.table.rows[index].cells, strict=True)
         return [printed for heading, cell in cells for printed in self._printed(heading, cell)]
 
-    def _titles(self, heading: Heading) -> list[Title]:
-        if not heading.interval:
-            return [Title(heading.title, heading.numeric)]
-        if self._split:
-            start = f"{heading.title}, " if heading.inline else ""
-            limits = [Title(f"{start}{heading.interval} {end}", True) for end in ("lower", "upper")]
-            return [Title(heading.title, True), *limits]
-        if heading.inline:
-            return [Title(f"{heading.title} ({heading.interval})", True)]
-        return [Title(heading.title, True), Title(heading.interval, False)]
-
     def _printed(self, heading: Heading, cell: Cell) -> list[Printed]:
         mark = self._marks.get(cell.note, "")
         first = Printed(cell.text, cell, mark)
         if not heading.interval:
             return [first]
-        if self._split:
-            return [first, *(Printed(limit.text, limit) for limit in cell.limits or (Cell(""), Cell("")))]
         if not cell.limits:
             return [first] if heading.inline else [first, Printed("")]
         if heading.inline:
             return [Printed(f"{cell.text} ({interval_text(cell)})", mark=mark)]
         return [Printed(cell.text, cell), Printed(interval_text(cell), mark=mark, quiet=True)]
+
+
+def _titles(heading: Heading) -> list[Title]:
+    if not heading.interval:
+        return [Title(heading.title, heading.numeric)]
+    if heading.inline:
+        return [Title(f"{heading.title} ({heading.interval})", True)]
+    return [Title(heading.title, True), Title(heading.interval, False)]
 
 
 def _letter(index: int) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -27,12 +28,7 @@ class Style(Struct, frozen=True):
     confidence: float = 0.95
 
     def percent(self, share: float) -> Cell:
-        if 0 < share < 1e-10:
-            return Cell(self._marked("<0.00000001%"))
-        if _NOISE < 1 - share < 1e-10:
-            return Cell(self._marked(">99.99999999%"))
-        text, places = _rounded(share * 100, self.decimals, edge=100)
-        return Cell(self._marked(text) + "%", share, places, "percent")
+        return self._percent(share, self.decimals)
 
     def points(self, gap: float) -> Cell:
         """A difference between two shares, in percentage points."""
@@ -60,7 +56,8 @@ class Style(Struct, frozen=True):
         """A value as it was typed or observed, such as a cut-off."""
         if math.isinf(value):
             return self.fixed(value, 0)
-        text = format(Decimal(f"{value + 0.0:.15g}"), "f")
+        text = f"{value + 0.0:.15g}"
+        text = format(Decimal(text), "f") if "e" in text else text
         return Cell(self._marked(text), value, len(text.partition(".")[2]))
 
     def exact_percent(self, share: float) -> Cell:
@@ -70,7 +67,7 @@ class Style(Struct, frozen=True):
 
     def count(self, count: int) -> Cell:
         # Not grouped: a spreadsheet in another language would read "1,098" as a fraction.
-        return Cell(self._marked(str(count)), count)
+        return Cell(str(count).replace("-", "−"), count)
 
     def p(self, p: float, bound: str = "", alpha: float = 0.05) -> Cell:
         """A p-value, with enough digits to stay on its own side of `alpha`. `bound` is "<" or ">" if it is one."""
@@ -98,9 +95,11 @@ class Style(Struct, frozen=True):
             return Cell(NOT_ESTIMABLE, note=estimate.note)
         cell, limits = kind(estimate.value), None
         if estimate.lower is not None and estimate.upper is not None:
-            limits = self._apart(kind(estimate.lower), kind(estimate.upper))
-            if limits[0].places > cell.places == kind(estimate.lower).places and cell.form == limits[0].form:
-                cell = self._with_places(cell, min(limit.places for limit in limits))
+            lower, upper = limits = kind(estimate.lower), kind(estimate.upper)
+            if lower.text == upper.text:
+                limits = self._apart(lower, upper)
+                if limits[0].places > cell.places == lower.places and cell.form == lower.form:
+                    cell = self._with_places(cell, min(limits[0].places, limits[1].places))
         return Cell(cell.text, cell.value, cell.places, cell.form, limits, estimate.note)
 
     def phrase(self, estimate: Estimate, kind: Callable[[float], Cell]) -> str:
@@ -129,6 +128,14 @@ class Style(Struct, frozen=True):
     def _marked(self, text: str) -> str:
         return text.replace(".", self.mark).replace("-", "−")
 
+    def _percent(self, share: float, places: int) -> Cell:
+        if 0 < share < 1e-10:
+            return Cell(self._marked("<0.00000001%"))
+        if _NOISE < 1 - share < 1e-10:
+            return Cell(self._marked(">99.99999999%"))
+        text, places = _rounded(share * 100, places, 100)
+        return Cell(self._marked(text) + "%", share, places, "percent")
+
     def _scientific(self, value: float) -> Cell:
         places = max(self.decimals, 1)
         digits, _, power = f"{value:.{places}e}".partition("e")
@@ -138,7 +145,7 @@ class Style(Struct, frozen=True):
         if cell.value is None or cell.form == "scientific":
             return cell
         if cell.form == "percent":
-            return Style(places, self.mark).percent(cell.value)
+            return self._percent(cell.value, places)
         return self.fixed(cell.value, places)
 
     def _apart(self, lower: Cell, upper: Cell) -> tuple[Cell, Cell]:
@@ -163,13 +170,19 @@ def _exponent(size: float) -> int:
     return math.floor(math.log10(size))
 
 
+@cache
+def _rounding(places: int) -> tuple[float, str]:
+    return 10.0**places, f"%.{places}f"
+
+
 def _rounded(value: float, places: int, edge: float = 0) -> tuple[str, int]:
     """Rounds halves up, as people and spreadsheets do, with more places if it would land on 0 or ±`edge`."""
-    scale = 10**places
-    digits = abs(value) * scale
+    scale, digits_of = _rounding(places)
+    size = abs(value)
+    digits = size * scale
     # Away from halves, 0 and the edge, Python's own rounding gives the same digits much sooner.
-    if abs(value) > _NOISE and 1 < digits < 1e9 and abs(digits % 1 - 0.5) > 1e-4 and abs(digits - edge * scale) > 1:
-        return f"{value:.{places}f}", places
+    if size > _NOISE and 1.0 < digits < 1e9 and not 0.4999 < digits % 1.0 < 0.5001 and abs(size - edge) * scale > 1.0:
+        return digits_of % value, places
     exact = Decimal(f"{value if abs(value) > _NOISE else 0:.14g}")
     if abs(value) >= 1e14:
         return format(exact, "f"), 0

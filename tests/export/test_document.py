@@ -41,9 +41,9 @@ def test_a_lone_analysis_does_not_repeat_the_title():
 
 
 @pytest.mark.parametrize(("length", "shown"), [(500, 500), (501, 100), (10**9, 100)])
-def test_a_long_table_is_cut_with_a_note_but_whole_for_spreadsheets(length, shown):
+def test_a_long_table_is_cut_with_a_note(length, shown):
     (item,) = excerpt(long_table(length), "A4").items
-    assert (len(item.for_pages()), len(item.for_sheets())) == (shown, length)
+    assert len(item.for_pages()) == shown
     assert [f"first 100 of {length}" in note and "CSV" in note for _, note in item.for_pages().footnotes] == (
         [True] if shown < length else []
     )

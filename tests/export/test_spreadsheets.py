@@ -8,12 +8,14 @@ import tracemalloc
 
 import openpyxl
 import pytest
+from python_calamine import CalamineWorkbook
 
 from clinicalc.errors import InputError
 from clinicalc.export import workbook
 from clinicalc.export.formats import write_document
 from clinicalc.export.sheets import defused
 from clinicalc.progress import Cancelled, unwatched
+from clinicalc.report.blocks import Cell, Heading, Row, Table
 from clinicalc.report.document import compose, excerpt
 from clinicalc.report.style import Style
 from tests.export.samples import CLEANED, LABELS, PICTURES, awkward_section, long_table, measures
@@ -132,3 +134,12 @@ def test_a_full_disk_is_reported_as_the_systems_error():
 def test_an_unknown_ending_lists_the_known_ones(tmp_path):
     with pytest.raises(InputError, match=r"\.docx"):
         write_document(excerpt(measures(), "A4"), tmp_path / "t.doc")
+
+
+def test_a_sheet_knows_its_size_and_holds_nothing_that_excel_refuses(tmp_path):
+    rows = [Row((Cell(text), Cell(""), Style().number(1.5e-9))) for text in (" lead", "a_x0041_", "x" * 40_000)]
+    table = Table("t", "Rates", (Heading("Name", numeric=False), Heading("Gap"), Heading("Rate")), rows)
+    write_document(excerpt(table, "A4"), tmp_path / "t.xlsx")
+    found = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0, load_merged_cells=False)
+    assert found.to_python()[2:] == [[t, "", 1.5e-9] for t in (" lead", "a_x0041_", "x" * 32_767)]
+    assert openpyxl.load_workbook(tmp_path / "t.xlsx", read_only=True).active.calculate_dimension() == "A1:C5"

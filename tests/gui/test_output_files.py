@@ -30,7 +30,12 @@ from tests.export.samples import (
     wide_table,
 )
 
-pytestmark = pytest.mark.usefixtures("qapp")
+
+@pytest.fixture(autouse=True)
+def emptied_clipboard(qapp):
+    """The offscreen platform frees its clipboard after Python has ended, which would crash the run."""
+    yield
+    qapp.clipboard().clear()
 
 
 def as_pdf(document, folder):

@@ -52,7 +52,7 @@ def test_a_narrow_interval_gets_the_digits_that_tell_its_limits_apart():
     assert (cell.text, interval_text(cell)) == ("90.000%", "89.998 to 90.002")
 
 
-def test_a_table_shares_one_letter_among_equal_footnotes_and_splits_limits_for_spreadsheets():
+def test_a_table_shares_one_letter_among_equal_footnotes():
     absent = STYLE.estimate(not_estimable("Nobody tested positive."), STYLE.percent)
     known = STYLE.estimate(Estimate(0.5, 0.25, 0.75), STYLE.percent)
     rows = [Row((Cell(name), cell)) for name, cell in (("A", absent), ("B", absent), ("C", known))]
@@ -61,4 +61,3 @@ def test_a_table_shares_one_letter_among_equal_footnotes_and_splits_limits_for_s
     assert layout.footnotes == [("a", "Nobody tested positive."), ("", "General.")]
     assert [(cell.text, cell.mark) for cell in layout.row(1)] == [("B", ""), ("–", "a"), ("", "")]
     assert [cell.text for cell in layout.row(2)] == ["C", "50.0%", "25.0 to 75.0"]
-    assert [cell.source.value for cell in Layout(table, split_limits=True).row(2)[1:]] == [0.5, 0.25, 0.75]
