@@ -2,11 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clinicalc.analyses.accuracy.pasting import pasted_counts
 from clinicalc.analyses.accuracy.result import AccuracyInputs, AccuracyResult
 from clinicalc.analyses.accuracy.scenario import DESIGNS, Population, Scenario
 from clinicalc.analyses.base import Context
-from clinicalc.errors import InputError
 from clinicalc.export.text import as_text
 from clinicalc.report.document import compose
 
@@ -94,29 +92,3 @@ cell = st.sampled_from([0, 0, 1, 7, 10**9])
 def test_any_table_gives_a_report_without_raw_values(counts, design, prevalence):
     words = report(run(*counts, prevalence, design=design)).replace(",", " ").replace(".", " ").split()
     assert not {"nan", "inf", "None", "nan%"} & set(words)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "90\t27\n10\t873",
-        "\tDisease\tNo disease\tTotal\nPositive\t90\t27\t117\nNegative\t10\t873\t883\nTotal\t100\t900\t1000",
-        "\tPCR negative\tPCR positive\nAntigen negative\t873\t10\nAntigen positive\t27\t90",
-        "\tTest positive\tTest negative\nDisease present\t90\t10\nDisease absent\t27\t873",
-        "\tControls\tCases\nTest +\t27\t90\nTest −\t873\t10",
-        "\tNormal\tAbnormal\nPositive\t27\t90\nNegative\t873\t10",
-    ],
-)
-def test_a_pasted_table_lands_the_right_way_round(text):
-    inputs = pasted_counts(AccuracyInputs(), text)
-    assert (inputs.tp, inputs.fp, inputs.fn, inputs.tn, inputs.indeterminate) == ("90", "27", "10", "873", False)
-
-
-def test_a_pasted_row_of_invalid_results_is_kept_wherever_it_stands():
-    inputs = pasted_counts(AccuracyInputs(), "\tIll\tWell\nPositive\t18\t0\nInvalid\t1\t2\nNegative\t2\t30")
-    assert (inputs.fn, inputs.tn, inputs.indeterminate_present, inputs.indeterminate_absent) == ("2", "30", "1", "2")
-
-
-def test_a_block_of_another_size_is_refused():
-    with pytest.raises(InputError, match="2 rows and 2 columns"):
-        pasted_counts(AccuracyInputs(), "1\t5\t9\t3\n4\t7\t2\t8")

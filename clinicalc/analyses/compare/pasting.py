@@ -1,13 +1,15 @@
 """Fills one of a comparison's two typed tables from a pasted block, whichever way round its labels say that it is."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from clinicalc.analyses.accuracy.pasting import pasted_counts, positive_first
+from clinicalc.analyses.accuracy.pasting import pasted_counts
 from clinicalc.analyses.accuracy.result import CELLS, AccuracyInputs
+from clinicalc.analyses.accuracy.scenario import Scenario
 from clinicalc.analyses.compare.sources import CompareInputs
+from clinicalc.analyses.headings import Side, read_headings
+from clinicalc.analyses.polarity import positive_first
 from clinicalc.data.blocks import read_count_block
 from clinicalc.data.dataset import fold
 
@@ -16,11 +18,12 @@ def pasted_half(inputs: CompareInputs, half: int, text: str) -> CompareInputs:
     """`half` is 0 for the first table and 1 for the second."""
     block = read_count_block(text, 2, 2)
     if inputs.source == "separate":
-        table = pasted_counts(AccuracyInputs(), text)
+        table = pasted_counts(AccuracyInputs(scenario=Scenario(test=inputs.typed_names[half])), text)
         cells = [getattr(table, cell) for cell in CELLS]
     else:
-        rows, columns = ([fold(label) for label in labels] for labels in (block.row_labels, block.column_labels))
-        cells = [block.cells[line][at] for line in positive_first(rows, 2) for at in positive_first(columns, 2)]
+        rows, columns, _ = read_headings(text, block)
+        down, across = positive_first(rows.labels, 2), positive_first(columns.labels, 2)
+        cells = [block.cells[line][at] for line in down for at in across]
         first, second = map(fold, inputs.typed_names)
         if _named(rows, second) + _named(columns, first) > _named(rows, first) + _named(columns, second):
             cells[1], cells[2] = cells[2], cells[1]
@@ -29,5 +32,5 @@ def pasted_half(inputs: CompareInputs, half: int, text: str) -> CompareInputs:
     return replace(inputs, **{inputs.source: tuple(counts)})
 
 
-def _named(labels: Sequence[str], test: str) -> bool:
-    return any(f" {test} " in f" {label.rstrip('+-−')} " for label in labels)
+def _named(side: Side, test: str) -> bool:
+    return any(f" {test} " in f" {label.rstrip('+-−')} " for label in (side.title, *side.labels))

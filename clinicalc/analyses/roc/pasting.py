@@ -4,7 +4,9 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from clinicalc.analyses.accuracy.pasting import positive_first
+from clinicalc.analyses.accuracy.pasting import truth_in_rows
+from clinicalc.analyses.headings import Headings, read_headings
+from clinicalc.analyses.polarity import positive_first
 from clinicalc.analyses.roc.inputs import MOST_CATEGORIES, Category, RocInputs
 from clinicalc.data.blocks import read_count_block
 from clinicalc.errors import InputError
@@ -13,14 +15,15 @@ from clinicalc.errors import InputError
 def pasted_ratings(inputs: RocInputs, text: str) -> RocInputs:
     """Either way round. Without telling labels, the group with the disease comes first."""
     block = read_count_block(text)
-    lines, groups, names = block.cells, block.row_labels, block.column_labels
-    if len(lines) != 2:
-        lines, groups, names = tuple(zip(*lines, strict=True)), names, groups
+    rows, columns, _ = read_headings(text, block)
+    lines, groups, names = block.cells, rows.labels, block.column_labels
+    if len(lines) != 2 or (len(lines[0]) == 2 and truth_in_rows(Headings(columns, rows), inputs.scenario)):
+        lines, groups, names = tuple(zip(*lines, strict=True)), columns.labels, block.row_labels
     if len(lines) != 2 or not 2 <= len(lines[0]) <= MOST_CATEGORIES:
         raise InputError(
             f"The pasted block has {len(block.cells)} × {len(block.cells[0])} counts. This table needs two groups, "
             f"with and without the disease, by 2 to {MOST_CATEGORIES} categories."
         )
-    cases, controls = (lines[at] for at in positive_first([label.casefold() for label in groups], 2))
+    cases, controls = (lines[at] for at in positive_first(groups, 2))
     categories = tuple(Category(*each) for each in zip_longest(names, cases, controls, fillvalue=""))
     return replace(inputs, categories=categories)
