@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from clinicalc.report.document import Paper
@@ -19,7 +19,12 @@ Measure = Callable[[str, bool], float]
 # Tried in turn: the font's size, and whether an interval goes under its estimate.
 _SETTINGS = ((9, False), (8, False), (8, True), (7, True))
 TABLE_SIZES = sorted({size for size, _ in _SETTINGS})
+_NARROW = 0.7  # of the page's width, for a table whose columns would otherwise lie too far apart to follow
+_FOLDS = 4
+_FOLDED_LETTERS = 22  # the widest row of which so many fit side by side
+_FIGURE_SCALE = 0.7  # points to a pixel: lettering is a little smaller than a caption, and two figures share a page
 _WORDS = 11  # in font heights: words wrap no narrower than this, and only a longer word is broken
+_JOINED = re.compile(r"(?<=[=<>≤≥]) (?=[−\d])| (?=[=<>≤≥] [−\d])|(?<=%) (?=CI\b)| (?=\+ )|(?<= \+) ")
 
 
 class Panel(NamedTuple):
@@ -44,16 +49,42 @@ def text_width(paper: Paper) -> float:
     return PAGES[paper][0] - 2 * MARGIN
 
 
+def unbroken(text: str) -> str:
+    """Keeps the likes of "p = 0.04" and "95% CI" on one line."""
+    return _JOINED.sub("\N{NO-BREAK SPACE}", text)
+
+
 def figure_points(pixels: tuple[float, float], paper: Paper) -> tuple[float, float]:
     """A figure's size on the page, with room left for its caption."""
     width, height = pixels
-    scale = min(72 / 96, text_width(paper) / width, (PAGES[paper][1] - 2 * MARGIN - 90) / height)
+    scale = min(_FIGURE_SCALE, text_width(paper) / width, (PAGES[paper][1] - 2 * MARGIN - 90) / height)
     return width * scale, height * scale
 
 
 def indents(titles: Sequence[Title]) -> list[float]:
-    """Each column's extra space on the left, which parts text from the right-aligned numbers just before it."""
-    return [0, *(2 * PADDING if before.right and not title.right else 0 for before, title in pairwise(titles))]
+    """Each column's extra space on the left, which parts text from numbers before it, and one fold from the next."""
+
+    def indent(before: Title, title: Title) -> float:
+        return 6 * PADDING if title is titles[0] else 2 * PADDING if before.right and not title.right else 0
+
+    return [0, *starmap(indent, pairwise(titles))]
+
+
+def folded(titles: list[Title], rows: list[list[Printed]]) -> tuple[list[Title], list[list[Printed]]]:
+    """A long list of short entries runs down several columns side by side, rather than over several pages."""
+    if len(rows) <= 2 * UNBROKEN_ROWS:
+        return titles, rows
+    letters = sum(max(len(title.text), *(len(row[i].text) for row in rows)) + 3 for i, title in enumerate(titles))
+    if letters > _FOLDED_LETTERS:
+        return titles, rows
+    length, blank = -(-len(rows) // _FOLDS), [Printed("")] * len(titles)
+    filled = rows + [blank] * (length * _FOLDS - len(rows))
+    return titles * _FOLDS, [[cell for row in filled[start::length] for cell in row] for start in range(length)]
+
+
+def stays_with_next(number: int, length: int) -> bool:
+    """Of the row with this number, from 1: a short table is not divided, and no row stands alone on a page."""
+    return number < length and (length <= UNBROKEN_ROWS or number in (1, length - 1))
 
 
 def panels(titles: Sequence[Title], rows: Sequence[Sequence[Printed]], measure: Measure, room: float) -> list[Panel]:
@@ -64,7 +95,10 @@ def panels(titles: Sequence[Title], rows: Sequence[Sequence[Printed]], measure: 
             measured[stacked] = [_column(t, [row[i] for row in rows], measure, stacked) for i, t in enumerate(titles)]
         columns = _in_points(measured[stacked], titles, size)
         if sum(column.least for column in columns) <= room:
-            return [Panel(list(range(len(titles))), _widths(columns, room), size, stacked)]
+            narrow = len(titles) < 2 * _FOLDS and sum(column.whole for column in columns) < 0.85 * _NARROW * room
+            return [
+                Panel(list(range(len(titles))), _widths(columns, _NARROW * room if narrow else room), size, stacked)
+            ]
     columns, groups = _in_points(measured[True], titles, 8), [[0]]
     for index in range(1, len(titles)):
         if len(groups[-1]) > 1 and sum(columns[i].least for i in (*groups[-1], index)) > room:

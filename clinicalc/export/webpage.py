@@ -4,7 +4,7 @@ from base64 import b64encode
 from html import escape
 from typing import BinaryIO
 
-from clinicalc.export.fitting import UNBROKEN_ROWS
+from clinicalc.export.fitting import UNBROKEN_ROWS, unbroken
 from clinicalc.export.formats import Pictures
 from clinicalc.export.sheets import as_typed, defused, number_format
 from clinicalc.progress import Progress, unwatched
@@ -28,7 +28,7 @@ h1 { font-size: 18pt } h2 { font-size: 14pt; margin: 1.6em 0 .4em } h3 { font-si
 h1, h2, h3, caption { break-after: avoid }
 p { margin: 0 0 .6em }
 .table { margin: 1.4em 0; overflow-x: auto }
-table { border-collapse: collapse; width: 100%; font-size: 9.5pt; font-variant-numeric: tabular-nums }
+table { border-collapse: collapse; min-width: 70%; font-size: 9.5pt; font-variant-numeric: tabular-nums }
 caption, figcaption { text-align: left; font-size: 10pt; padding: .4em 0 }
 thead { border-top: 1.5px solid; border-bottom: 1px solid } tbody { border-bottom: 1.5px solid }
 th, td { padding: .2em .6em; text-align: left; vertical-align: top } th { vertical-align: bottom }
@@ -60,7 +60,7 @@ def write(document: Document, file: BinaryIO, pictures: Pictures | None, progres
             case Headline(text, level):
                 parts.append(f"<h{level + 1}>{escape(text)}</h{level + 1}>")
             case Paragraph(text, lead):
-                parts.append(f"<p>{_bold(lead)}{escape(text)}</p>")
+                parts.append(f"<p>{_bold(lead)}{escape(unbroken(text))}</p>")
             case Reference(number, text):
                 parts.append(f'<p class="reference">{number}. {escape(text)}</p>')
             case NumberedTable():

@@ -1,6 +1,7 @@
 """A report as a Word document, with editable tables in the style of a journal."""
 
 import unicodedata
+from functools import cache
 from html import escape
 from io import BytesIO
 from typing import BinaryIO
@@ -10,7 +11,17 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
-from clinicalc.export.fitting import PADDING, UNBROKEN_ROWS, Panel, figure_points, indents, panels, text_width
+from clinicalc.export.fitting import (
+    PADDING,
+    Panel,
+    figure_points,
+    folded,
+    indents,
+    panels,
+    stays_with_next,
+    text_width,
+    unbroken,
+)
 from clinicalc.export.formats import Pictures
 from clinicalc.export.word_styles import blank_document, field, table_style
 from clinicalc.progress import Progress
@@ -25,6 +36,17 @@ from clinicalc.report.document import (
 )
 
 _KEEP = "<w:keepNext/>"
+# In font heights.
+_ARIAL = {
+    "ijl'": 0.23,
+    " .,:;/!ftI": 0.28,
+    "r()-": 0.34,
+    "cksvxyzJ": 0.5,
+    "0123456789abdeghnopquL–": 0.56,
+    "ABCDEFHKNPRSTUVXYZw∞": 0.73,
+    "%mM": 0.89,
+    "W@—": 1.02,
+}
 
 
 def write(document: Document, file: BinaryIO, pictures: Pictures | None, progress: Progress) -> None:
@@ -34,7 +56,7 @@ def write(document: Document, file: BinaryIO, pictures: Pictures | None, progres
             case Headline(text, level):
                 _add(word, _paragraph(f"Heading{level}" if level else "Title", _run(text)))
             case Paragraph(text, lead):
-                _add(word, _paragraph("Normal", _run(lead and f"{lead} ", "<w:b/>") + _run(text)))
+                _add(word, _paragraph("Normal", _run(lead and f"{lead} ", "<w:b/>") + _run(unbroken(text))))
             case Reference(number, text):
                 _add(word, _paragraph("Bibliography", f"{_run(f'{number}.')}<w:r><w:tab/></w:r>{_run(text)}"))
             case NumberedTable():
@@ -75,24 +97,21 @@ def _caption(item: NumberedTable | NumberedFigure) -> str:
 
 def _table(item: NumberedTable, paper: Paper, progress: Progress) -> str:
     grid = item.for_pages()
-    rows = list(grid.rows(progress))
+    titles, rows = folded(grid.titles, list(grid.rows(progress)))
     placings = [
         '<w:jc w:val="right"/>' if title.right else f'<w:ind w:left="{_twips(indent)}"/>' if indent else ""
-        for title, indent in zip(grid.titles, indents(grid.titles), strict=True)
+        for title, indent in zip(titles, indents(titles), strict=True)
     ]
     parts = []
-    for index, panel in enumerate(panels(grid.titles, rows, _arial_width, text_width(paper))):
+    for index, panel in enumerate(panels(titles, rows, _arial_width, text_width(paper))):
         caption = _run(f"{item.label or 'Table'}, continued.", "<w:b/>") if index else _caption(item)
-        titles = [_run(panel.text(grid.titles[c], grid.titles[c].right), "<w:b/>") for c in panel.columns]
-        lines = [_row(titles, placings, panel, keep=True, header=True)]
-        last_panel = panel.columns[-1] == len(grid.titles) - 1
+        head = [_run(panel.text(titles[c], titles[c].right), "<w:b/>") for c in panel.columns]
+        lines = [_row(head, placings, panel, keep=True, header=True)]
+        notes_follow = panel.columns[-1] == len(titles) - 1 and bool(grid.footnotes)
         for number, row in enumerate(rows, 1):
-            cells = [_run(panel.text(row[c], grid.titles[c].right)) + _raised(row[c].mark) for c in panel.columns]
-            # No row stands alone at either end of a page, and the notes stay with the last row.
-            keep = len(rows) <= UNBROKEN_ROWS or number in (1, len(rows) - 1)
-            lines.append(
-                _row(cells, placings, panel, keep if number < len(rows) else last_panel and bool(grid.footnotes))
-            )
+            cells = [_run(panel.text(row[c], titles[c].right)) + _raised(row[c].mark) for c in panel.columns]
+            keep = stays_with_next(number, len(rows)) or (number == len(rows) and notes_follow)
+            lines.append(_row(cells, placings, panel, keep))
         parts += [
             _paragraph("Caption", caption, _KEEP),
             f"<w:tbl>{_frame(panel, item.caption)}{''.join(lines)}</w:tbl>",
@@ -141,12 +160,10 @@ def _add_figure(word: Word, item: NumberedFigure, pictures: Pictures, paper: Pap
 
 def _arial_width(text: str, bold: bool) -> float:
     """Word does the real measuring, so this errs on the wide side."""
+    return sum(map(_letter_width, text)) * (1.12 if bold else 1.02)
 
-    def letter(c: str) -> float:
-        if c in " .,:;/!'()-fijlrtI":
-            return 0.32
-        if c in "%@mwMW" or unicodedata.east_asian_width(c) in "WF":
-            return 0.9 if c.isascii() else 1.0
-        return 0.73 if c.isupper() else 0.57
 
-    return sum(map(letter, text)) * (1.08 if bold else 1)
+@cache
+def _letter_width(letter: str) -> float:
+    known = (width for letters, width in _ARIAL.items() if letter in letters)
+    return next(known, 1.0 if unicodedata.east_asian_width(letter) in "WF" else 0.76 if letter.isupper() else 0.6)

@@ -10,6 +10,8 @@ from clinicalc.report.style import Style
 from clinicalc.stats.accuracy import Counts
 from clinicalc.stats.estimate import Estimate
 
+_BOX_HEIGHT = 0.64  # of the step from one level of the flow diagram to the next
+
 
 def forest_rows(labels: Sequence[str]) -> Axis:
     """The vertical axis of a forest plot, with the first label on top."""
@@ -51,7 +53,7 @@ def flow_figure(flow: Flow, subject: str, style: Style) -> Figure:
     exclusions = [(reason, count) for reason, count in flow.exclusions if count]
 
     def box(x: float, y: float, width: float, name: str, count: int) -> Box:
-        return Box(x, y, width, 0.64, f"{name}\nn = {style.people(count)}")
+        return Box(x, y, width, _BOX_HEIGHT, f"{name}\nn = {style.people(count)}")
 
     boxes = [box(0.5, 2, 0.44, "Had the test and the reference standard", tested)]
     paths: list[list[tuple[float, float]]] = []
@@ -59,7 +61,7 @@ def flow_figure(flow: Flow, subject: str, style: Style) -> Figure:
         boxes.append(box(0.5, 4, 0.44, "Participants", tested + sum(count for _, count in exclusions)))
         reasons = "\n".join(f"{reason}: n = {style.people(count)}" for reason, count in exclusions)
         boxes.append(Box(0.79, 3, 0.4, 1.0, f"Excluded\n{reasons}"))
-        paths += [[(0.5, 4), (0.5, 2)], [(0.5, 3), (0.79, 3)]]
+        paths += [[(0.5, 4), (0.5, 2)], [(0.5, 3), (0.59, 3)], [(0.58, 3.04), (0.59, 3), (0.58, 2.96)]]
     width = 1 / len(arms)
     for index, (name, present, absent) in enumerate(arms):
         x = (index + 0.5) * width
@@ -69,6 +71,8 @@ def flow_figure(flow: Flow, subject: str, style: Style) -> Figure:
             leaf = x + side * width / 4
             boxes.append(box(leaf, 0, width * 0.46, finding, count))
             paths.append([(x, 1), (x, 0.5), (leaf, 0.5), (leaf, 0)])
+    entered = [(x, y + _BOX_HEIGHT / 2) for x, y in (path[-1] for path in paths if path[-2][0] == path[-1][0])]
+    paths += [[(x - 0.006, y + 0.07), (x, y), (x + 0.006, y + 0.07)] for x, y in entered]  # arrowheads
     corners = [corner for path in paths for corner in (*path, (math.nan, math.nan))]
     links = Line([x for x, _ in corners], [y for _, y in corners], "muted", width=1)
     top = 4.4 if exclusions else 2.4

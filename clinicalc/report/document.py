@@ -14,7 +14,7 @@ from clinicalc.report.blocks import Block, Section, Table, Text
 from clinicalc.report.figures import Figure
 from clinicalc.report.layout import Layout, Printed, Title
 from clinicalc.report.methods import Method, is_study_wide
-from clinicalc.report.style import DecimalMark, listed
+from clinicalc.report.style import DecimalMark
 
 Paper = Literal["A4", "Letter"]
 
@@ -181,7 +181,7 @@ def _methods(sections: Sequence[Section]) -> list[Item]:
     for users, methods in groups.items():
         sentences = [_citing(method, numbers) for method in methods]
         if users:
-            items.append(Paragraph(clean(" ".join(sentences)), clean(listed(users)) + "."))
+            items.append(Paragraph(clean(" ".join(sentences)), clean("; ".join(users)) + "."))
         else:
             items.append(Paragraph(clean(" ".join([*sentences, f"Calculations were made with {SOFTWARE}."]))))
     if numbers:

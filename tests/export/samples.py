@@ -39,9 +39,9 @@ def labels():
     return Table("labels", f"[=1+1]/{CONTROLS}", (Heading("=2+2", numeric=False), Heading(CONTROLS)), rows, "<i>A & B")
 
 
-def long_table(length):
+def long_table(length, name="Name of the participant"):
     rows = LazyRows(length, lambda index: Row((Cell(f"row{index}x"), PLAIN.count(index))))
-    return Table("long", "Long", (Heading("Name", numeric=False), Heading("Count")), rows, "Many rows.")
+    return Table("long", "Long", (Heading(name, numeric=False), Heading("Count")), rows, "Many rows.")
 
 
 def wide_table(columns):

@@ -89,7 +89,7 @@ def test_a_workbooks_text_stays_text(tmp_path):
 
 def test_a_table_continues_past_the_row_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "ROWS_PER_SHEET", 400)
-    sheets = [list(sheet.values) for sheet in book(excerpt(long_table(900), "A4"), tmp_path)]
+    sheets = [list(sheet.values) for sheet in book(excerpt(long_table(900, "Name"), "A4"), tmp_path)]
     assert [rows[1] for rows in sheets] == [("Name", "Count")] * 3
     assert [row[1] for rows in sheets for row in rows[2:]] == list(range(900))
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clinicalc.export.fitting import panels
+from clinicalc.export.fitting import panels, unbroken
 from clinicalc.export.formats import write_document
 from clinicalc.report.document import compose, excerpt
 from clinicalc.report.layout import Printed, Title
@@ -65,6 +65,21 @@ def test_a_long_word_table_may_break_but_not_beside_its_ends(tmp_path):
     assert [index for index, row in enumerate(table._tbl.tr_lst) if row.xpath(".//w:keepNext")] == [0, 1, 299]
 
 
+def test_a_long_list_of_short_entries_runs_down_four_columns(tmp_path):
+    (table,) = as_word(excerpt(long_table(158, "Name"), "A4"), tmp_path).tables
+    columns = [[cell.text for cell in column.cells] for column in table.columns]
+    assert [column[0] for column in columns] == ["Name", "Count"] * 4
+    assert [text for column in columns[1::2] for text in column[1:]] == [*map(str, range(158)), "", ""]
+
+
+def test_a_value_stays_on_the_line_of_its_name():
+    text = "At x ≥ 1.8 (95% CI 1 to 2; p < 0.001), A = B."
+    assert unbroken(text).split(" ") == [
+        word.replace("_", "\xa0")
+        for word in ["At", "x_≥_1.8", "(95%_CI", "1", "to", "2;", "p_<_0.001),", "A", "=", "B."]
+    ]
+
+
 def test_a_table_too_wide_continues_with_its_first_column(tmp_path):
     tables = as_word(excerpt(wide_table(25), "A4"), tmp_path).tables
     assert len(tables) > 1
@@ -73,11 +88,11 @@ def test_a_table_too_wide_continues_with_its_first_column(tmp_path):
 
 
 @given(st.lists(st.tuples(st.text("ab (", max_size=60), st.text("ab ()", max_size=200), st.booleans()), min_size=1))
-def test_any_table_fills_the_page_and_loses_no_column(columns):
+def test_any_table_fits_the_page_and_loses_no_column(columns):
     titles, row = [Title(title, right) for title, _, right in columns], [Printed(text) for _, text, _ in columns]
     found = panels(titles, [row], lambda text, bold: len(text) * 0.55, 470)
     assert [column for panel in found for column in panel.columns[1:]] == list(range(1, len(columns)))
-    assert all(sum(panel.widths) == pytest.approx(470) and min(panel.widths) > 8 for panel in found)
+    assert all(300 < sum(panel.widths) < 470.001 and min(panel.widths) > 8 for panel in found)
 
 
 def test_the_web_page_is_self_contained_and_its_text_stays_text(report, tmp_path):

@@ -7,6 +7,7 @@ import lxml.etree
 import lxml.html
 import pypdf
 import pytest
+from msgspec.structs import replace
 from PySide6.QtGui import QFontDatabase, QImage
 
 from clinicalc.errors import InputError
@@ -16,8 +17,9 @@ from clinicalc.gui.output.clipboard import copy_block
 from clinicalc.gui.output.lettering import Setter
 from clinicalc.gui.output.pages import paginate
 from clinicalc.gui.output.saving import save_document, save_figure
+from clinicalc.gui.plots.pictures import figure_image
 from clinicalc.report.blocks import Cell, Heading, Row, Section, Table, Text
-from clinicalc.report.document import compose, excerpt
+from clinicalc.report.document import clean_figure, compose, excerpt
 from tests.export.samples import (
     CLEANED,
     CONTROLS,
@@ -77,7 +79,7 @@ def test_korean_survives_in_a_pdf(tmp_path):
 def test_a_long_table_repeats_its_header_and_loses_no_row(tmp_path):
     texts = [text_of(page) for page in as_pdf(excerpt(long_table(150), "A4"), tmp_path)]
     assert len(texts) > 2
-    assert all("Name Count" in text and text.endswith(f" {number}") for number, text in enumerate(texts, 1))
+    assert all("participant Count" in text and text.endswith(f" {number}") for number, text in enumerate(texts, 1))
     assert re.findall(r"row(\d+)x", " ".join(texts)) == [str(index) for index in range(150)]
 
 
@@ -89,6 +91,23 @@ def test_wherever_a_page_ends_captions_stay_with_their_tables_and_figures():
             assert len({"Table 1.", "Odds ratio", "Cut to ±1."} & words) in (0, 3)
             assert len({"Table 2.", "row0x", "row1x"} & words) in (0, 3)
             assert ("Figure 1." in words) == bool(page.figures)
+
+
+def test_a_figure_shrinks_a_little_rather_than_leave_a_gap():
+    heights = []
+    for length in range(40):
+        pages = paginate(compose("T", [Section("T", (Text("a", "A", ("Filler.",) * length), figure()), ())], "A4"))
+        assert all(words.y <= PAGES["A4"][1] - MARGIN for page in pages for words in page.words[:-1])
+        heights += [place.height() for _, place in pages[0].figures]
+    assert 0.8 < min(heights) / max(heights) < 0.95
+
+
+def test_a_png_holds_the_very_pixels_that_qt_drew(tmp_path):
+    odd = replace(figure(), square=True, shape=0.62)  # rows of a length that Qt pads
+    drawn = figure_image(clean_figure(odd))
+    assert drawn.bytesPerLine() > 3 * drawn.width()
+    save_figure(odd, tmp_path / "f.png")
+    assert QImage(str(tmp_path / "f.png")).convertToFormat(drawn.format()) == drawn
 
 
 def test_nothing_leaves_the_margins_or_is_lost():

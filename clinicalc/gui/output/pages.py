@@ -10,12 +10,14 @@ from clinicalc.export.fitting import (
     MARGIN,
     PADDING,
     PAGES,
-    UNBROKEN_ROWS,
     Panel,
     figure_points,
+    folded,
     indents,
     panels,
+    stays_with_next,
     text_width,
+    unbroken,
 )
 from clinicalc.gui.output.drawing import PICTURES
 from clinicalc.gui.output.lettering import Setter, Words, raised
@@ -35,6 +37,7 @@ from clinicalc.report.layout import Printed, Title
 
 _HEADLINES = ((18, 0, 6), (13, 16, 4), (10.5, 10, 2))  # by level: the size, and the space before and after
 _CAPTION = 9.5
+_GIVE = 0.18  # a figure shrinks by up to this share, rather than leave a gap on the page before
 _CELL_SPACE = 2  # above and below a row's text
 
 
@@ -49,7 +52,7 @@ class _Strip(NamedTuple):
 
     height: float
     words: Sequence[Words] = ()
-    rules: Sequence[tuple[float, float]] = ()  # each one's top and thickness
+    rules: Sequence[QRectF] = ()
     figure: tuple[Figure, float] | None = None  # with its width
     before: float = 0  # space above, except at the top of a page
     keep: bool = False  # stays on the same page as the next
@@ -65,7 +68,10 @@ def paginate(document: Document, progress: Progress = unwatched) -> list[Page]:
                 size, before, after = _HEADLINES[level]
                 strips += [*maker.text(text, size, before, bold_start=len(text), keep=True), _Strip(after, keep=True)]
             case Paragraph(text, lead):
-                strips += [*maker.text(f"{lead} {text}".strip(), 10, bold_start=len(lead), leading=1.35), _gap(6)]
+                strips += [
+                    *maker.text(f"{lead} {unbroken(text)}".strip(), 10, bold_start=len(lead), leading=1.35),
+                    _gap(6),
+                ]
             case Reference(number, text):
                 strips += [*maker.hanging(Words(0, 0, f"{number}.", 9), text, 9, 20), _gap(3)]
             case NumberedTable():
@@ -86,17 +92,34 @@ def _divided(strips: Sequence[_Strip], room: float) -> list[list[_Strip]]:
     start = 0
     while start < len(strips):
         header = strips[start].header
-        used, end, allowed = sum(strip.height for strip in header) + strips[start].height, start + 1, 0
+        used, end, allowed, give = _height([*header, strips[start]]), start + 1, 0, 0.0
         while end < len(strips):
-            allowed = allowed if strips[end - 1].keep else end
+            if not strips[end - 1].keep:
+                allowed, give = end, 0
             used += strips[end].before + strips[end].height
-            if used > room:
+            give += _GIVE * strips[end].height if strips[end].figure else 0
+            if used > room + give:
                 end = allowed or end
                 break
             end += 1
-        pages.append([*header, *strips[start:end]])
+        pages.append(_squeezed([*header, *strips[start:end]], room))
         start = next((index for index in range(end, len(strips)) if strips[index].height), len(strips))
     return pages
+
+
+def _height(strips: Sequence[_Strip]) -> float:
+    return sum(strip.before + strip.height for strip in strips) - strips[0].before
+
+
+def _squeezed(strips: list[_Strip], room: float) -> list[_Strip]:
+    """Takes what the page lacks from its last figure."""
+    excess = _height(strips) - room
+    for index, strip in reversed(list(enumerate(strips))):
+        if excess > 0 and strip.figure:
+            (figure, width), scale = strip.figure, 1 - excess / strip.height
+            strips[index] = strip._replace(height=strip.height * scale, figure=(figure, width * scale))
+            break
+    return strips
 
 
 class _StripMaker:
@@ -108,7 +131,7 @@ class _StripMaker:
         for strip in strips:
             y += strip.before
             page.words.extend(_moved(strip.words, MARGIN, y))
-            page.rules.extend(QRectF(MARGIN, y + top, self._width, thickness) for top, thickness in strip.rules)
+            page.rules.extend(rule.translated(MARGIN, y) for rule in strip.rules)
             if strip.figure:
                 figure, width = strip.figure
                 page.figures.append((figure, QRectF(MARGIN + (self._width - width) / 2, y, width, strip.height)))
@@ -147,23 +170,30 @@ class _StripMaker:
     def figure(self, item: NumberedFigure) -> list[_Strip]:
         width, height = figure_points(PICTURES.size(item.figure), self._paper)
         *start, last = self._caption(item, 6)
-        return [_Strip(height, figure=(item.figure, width), before=10, keep=True), *start, _free(last), _gap(10)]
+        return [
+            _Strip(height, figure=(item.figure, width), before=10, keep=True),
+            *start,
+            last._replace(keep=False),
+            _gap(10),
+        ]
 
     def table(self, item: NumberedTable, progress: Progress) -> list[_Strip]:
         grid = item.for_pages()
-        rows = list(grid.rows(part_of(progress, 0, 0.3)))
+        titles, rows = folded(grid.titles, list(grid.rows(part_of(progress, 0, 0.3))))
         words = f"{item.label or 'Table'}, continued."
         continued = self.text(words, _CAPTION, 10, bold_start=len(words), keep=True)
         strips: list[_Strip] = []
-        for index, panel in enumerate(panels(grid.titles, rows, self._setter.measure, self._width)):
-            head = self._row([Printed(title.text) for title in grid.titles], grid.titles, panel, header=True)
-            head = head._replace(rules=((-1, 1), (head.height - 0.25, 0.5)), before=5, keep=True)
+        for index, panel in enumerate(panels(titles, rows, self._setter.measure, self._width)):
+            head, width = self._row([Printed(title.text) for title in titles], titles, panel, True), sum(panel.widths)
+            rules = QRectF(0, -1, width, 1), QRectF(0, head.height - 0.25, width, 0.5)
+            head = head._replace(rules=rules, before=5, keep=True)
             strips += [*(continued if index else self._caption(item, 10)), head]
             for number, row in enumerate(rows, 1):
                 progress(0.3 + 0.7 * number / len(rows))
-                keep = len(rows) <= UNBROKEN_ROWS or number in (1, len(rows) - 1)
-                strips.append(self._row(row, grid.titles, panel)._replace(keep=keep, header=(*continued, head)))
-            strips[-1] = _free(strips[-1])._replace(rules=(*strips[-1].rules, (strips[-1].height, 1)))
+                keep = stays_with_next(number, len(rows))
+                strips.append(self._row(row, titles, panel)._replace(keep=keep, header=(*continued, head)))
+            last = strips[-1]
+            strips[-1] = last._replace(rules=(*last.rules, QRectF(0, last.height, width, 1)), keep=False)
         for mark, note in grid.footnotes:
             letter = raised(mark, 0, 8)
             strips[-1] = strips[-1]._replace(keep=True)
@@ -194,10 +224,6 @@ class _StripMaker:
             for words in _moved(line, x, _CELL_SPACE + number * step + 0.93 * size)
         ]
         return _Strip(tallest * step + 2 * _CELL_SPACE, words)
-
-
-def _free(strip: _Strip) -> _Strip:
-    return strip._replace(keep=False)
 
 
 def _moved(line: Sequence[Words], x: float, y: float) -> list[Words]:

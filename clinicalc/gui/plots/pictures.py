@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec.structs import replace
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -13,6 +14,7 @@ from clinicalc.report.figures import Figure
 
 _WIDTH = 576  # six inches
 _DPI = 300
+_PRINT = replace(LIGHT, ink="#000000", muted="#3a4350")  # the screen's grey lettering is weak on paper
 
 
 def figure_size(figure: Figure) -> tuple[int, int]:
@@ -25,7 +27,7 @@ def paint_figure(painter: QPainter, figure: Figure, area: QRectF) -> None:
     width, height = figure_size(figure)
     scene = QGraphicsScene()
     plot = Plot(scene, on_screen=False)
-    plot.draw(figure, width, height, LIGHT)
+    plot.draw(figure, width, height, _PRINT)
     painter.save()
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
     painter.fillRect(area, Qt.GlobalColor.white)
@@ -34,19 +36,13 @@ def paint_figure(painter: QPainter, figure: Figure, area: QRectF) -> None:
 
 
 def figure_image(figure: Figure) -> QImage:
-    image = QImage(QSize(*figure_size(figure)) * (_DPI / 96), QImage.Format.Format_RGB32)
+    image = QImage(QSize(*figure_size(figure)) * (_DPI / 96), QImage.Format.Format_RGB888)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         paint_figure(painter, figure, QRectF(image.rect()))
     image.setDotsPerMeterX(round(_DPI / 0.0254))
     image.setDotsPerMeterY(round(_DPI / 0.0254))
     return image
-
-
-def figure_png(figure: Figure) -> bytes:
-    buffer = QBuffer()
-    figure_image(figure).save(buffer, "PNG", 80)  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
 
 
 def figure_svg(figure: Figure) -> bytes:
