@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from clinicalc.analyses.compare.exhibits import shortened
 from clinicalc.analyses.compare.pasting import pasted_half
 from clinicalc.analyses.compare.sources import GROUPS, ROLES, TABLE_LABELS, CompareInputs
+from clinicalc.analyses.wording import shortened
 from clinicalc.gui.data.choice import DataChoice
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.pages.base import PlainPage
