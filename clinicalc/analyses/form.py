@@ -1,9 +1,10 @@
 """Reads several typed entries, and reports all that is wrong with them at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
-from clinicalc.data.numbers import read_percent
+from clinicalc.data.numbers import MAX_COUNT, quoted, read_count, read_percent
 from clinicalc.errors import Incomplete, InputError
 
 T = TypeVar("T")
@@ -21,6 +22,16 @@ def problems_of(error: InputError) -> dict[str, InputError]:
     return error.by_field if isinstance(error, Problems) else {error.field: error}
 
 
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """Gives a fault the field to explain it beside. It keeps its kind, which tells the page what remedy to offer."""
+    try:
+        yield
+    except InputError as error:
+        error.field = field
+        raise
+
+
 class Form:
     def __init__(self, if_blank: str = "") -> None:
         """`if_blank` says what to enter, in place of one message for each empty field."""
@@ -32,10 +43,14 @@ class Form:
         try:
             return reader(text)
         except Incomplete:
-            self.problems[field] = Incomplete(self._if_blank or f"{label}: enter a value.", field)
+            self.note(field, Incomplete(self._if_blank or f"{label}: enter a value."))
         except InputError as error:
-            self.problems[field] = InputError(f"{label}: {error}", field)
+            self.note(field, InputError(f"{label}: {error}"))
         return fallback
+
+    def note(self, field: str, error: InputError) -> None:
+        error.field = field
+        self.problems[field] = error
 
     def finish(self) -> None:
         if self.problems:
@@ -46,22 +61,38 @@ def read_inner_percent(text: str) -> float:
     """A percentage that can be neither 0% nor 100%, such as a prevalence."""
     share = read_percent(text)
     if not 0 < share < 1:
-        raise InputError(f"“{text.strip()}” must lie above 0% and below 100%.")
+        raise InputError(f"{quoted(text)} must lie above 0% and below 100%.")
     if share < 1e-8:
-        raise InputError(f"“{text.strip()}” is too small: the lowest is 0.000001%.")
+        raise InputError(f"{quoted(text)} is too small: the lowest is 0.000001%.")
     return share
 
 
-def read_expected_rate(text: str) -> float:
-    """A sensitivity or specificity to plan for, where 0.9 is surely meant as a fraction."""
+def read_rate(text: str) -> float:
+    """A sensitivity or specificity, where 0.9 is surely meant as a fraction."""
     rate = read_percent(text)
     if 0 < rate <= 0.01 and "%" not in text:
-        raise InputError(f"“{text.strip()}” would mean {text.strip()}%. Type it in percent, such as 90.")
+        raise InputError(f"{quoted(text)} would mean {text.strip()}%. Type it in percent, such as 90.")
     return rate
+
+
+def whole_number(low: int, high: int = MAX_COUNT) -> Callable[[str], int]:
+    """A reader for a number that counts no patients, such as a seed."""
+
+    def read(text: str) -> int:
+        try:
+            if low <= (number := read_count(text)) <= high:
+                return number
+        except Incomplete:
+            raise
+        except InputError:
+            pass  # its message speaks of patients
+        raise InputError(f"{quoted(text)} is not a whole number from {low} to {high:,}.")
+
+    return read
 
 
 def read_confidence(text: str) -> float:
     level = read_percent(text)
     if not 0.5 <= level <= 0.999999:
-        raise InputError(f"“{text.strip()}” must lie between 50% and 99.9999%. Type it in percent, such as 95.")
+        raise InputError(f"{quoted(text)} must lie between 50% and 99.9999%. Type it in percent, such as 95.")
     return level

@@ -12,8 +12,6 @@ def read_groups(form: Form, data: Dataset, field: str, column: str, positive: st
     """A fault goes to `field`, or to "`field`_positive" if the positive level has yet to be chosen."""
     try:
         return binary(data, column, positive)
-    except UnclearPositive as error:
-        form.problems[f"{field}_positive"] = error
     except InputError as error:
-        form.problems[field] = error  # as it is, since its kind tells the page which remedy to offer
+        form.note(f"{field}_positive" if isinstance(error, UnclearPositive) else field, error)
     return Binary(np.empty(0, np.int8), "", "")

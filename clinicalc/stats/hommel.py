@@ -1,9 +1,8 @@
 """Hommel's correction without the quadratic loop, by the convex hull of Meijer, Krebs and Goeman (2019)."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from clinicalc.stats.arrays import Floats
 
 
 def simes_of_largest(ordered: Floats, tests: int) -> Floats:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from clinicalc.stats.hommel import Floats, hommel, simes_of_largest
+from clinicalc.stats.arrays import Floats
+from clinicalc.stats.hommel import hommel, simes_of_largest
 
 Correction = Literal["bonferroni", "sidak", "holm", "hochberg", "hommel", "bh", "by"]
 CORRECTIONS: tuple[Correction, ...] = get_args(Correction)

@@ -6,9 +6,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from clinicalc.stats.arrays import Floats
 from clinicalc.stats.estimate import Estimate, Intervals, not_estimable
-
-Floats = NDArray[np.float64]
 
 # Limits of agreement hold 95% of errors whatever the confidence level, which sets only their intervals.
 _COVERAGE_Z = Intervals(0.95).z

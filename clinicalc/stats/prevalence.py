@@ -47,10 +47,11 @@ def crowd_size(prevalence: float) -> int:
 def expected_counts(sensitivity: float, specificity: float, prevalence: float) -> Counts:
     """Rounds the groups first and splits them afterwards, so that every total adds up."""
     size = crowd_size(prevalence)
-    cases = _whole(size * prevalence)
-    tp, tn = _whole(cases * sensitivity), _whole((size - cases) * specificity)
+    cases = whole_people(size * prevalence)
+    tp, tn = whole_people(cases * sensitivity), whole_people((size - cases) * specificity)
     return Counts(tp=tp, fp=size - cases - tn, fn=cases - tp, tn=tn)
 
 
-def _whole(people: float) -> int:
+def whole_people(people: float) -> int:
+    """Halves round up, even if binary leaves them a hair below."""
     return math.floor(people + 0.5 + 1e-9)

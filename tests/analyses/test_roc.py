@@ -123,7 +123,7 @@ def test_every_point_can_be_written_and_read_back(direction, mark):
         ({"rule": "cost", "miss_cost": "2", "scenario": Scenario(design="case-control")}, "cost_prevalence", "Enter"),
         ({"rule": "f1", "scenario": Scenario(design="case-control")}, "rule", "prevalence"),
         ({"partial": "specificity", "partial_to": "70"}, "partial_to", "above its start"),
-        ({"seed": "x"}, "seed", "not a number"),
+        ({"seed": "x"}, "seed", "not a whole number"),
     ],
 )
 def test_a_wrong_setting_is_named_and_leaves_the_curve(changes, field, words):

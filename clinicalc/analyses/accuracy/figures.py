@@ -12,7 +12,7 @@ from clinicalc.stats.accuracy import Counts
 from clinicalc.stats.prevalence import after_result
 
 _NAN = math.nan
-_DIAGONAL = Line((0, 1), (0, 1), "muted", "dashed", 1)
+DIAGONAL = Line((0, 1), (0, 1), "muted", "dashed", 1)
 
 
 def figures(findings: Findings) -> list[Figure]:
@@ -138,7 +138,7 @@ def roc_space(findings: Findings) -> Figure:
     style = findings.style
     up, across = findings.estimates["sensitivity"], findings.estimates["specificity"].through(lambda share: 1 - share)
     x, y = across.value or 0, up.value or 0
-    marks: list[Mark] = [_DIAGONAL]
+    marks: list[Mark] = [DIAGONAL]
     if None not in (up.lower, across.lower):
         xs = [across.lower or 0, across.upper or 0, _NAN, x, x]
         marks.append(Line(xs, [y, y, _NAN, up.lower or 0, up.upper or 0]))

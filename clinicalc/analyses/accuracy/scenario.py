@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from clinicalc.analyses.form import Form, read_inner_percent
-from clinicalc.data.numbers import read_number
+from clinicalc.data.numbers import quoted, read_number
 from clinicalc.errors import InputError
 
 Design = Literal["cohort", "case-control", "agreement"]
@@ -72,23 +72,23 @@ class Place(Struct, frozen=True):
 SAMPLE = -1
 
 
-def read_places(scenario: Scenario, form: Form, path: str = "scenario") -> list[Place]:
+def read_places(scenario: Scenario, form: Form) -> list[Place]:
     """The populations that have a usable prevalence. Faults go to `form`; a blank one is no fault."""
     if len(scenario.populations) > MOST_POPULATIONS:
         raise InputError(f"At most {MOST_POPULATIONS} prevalences fit side by side.")
     places = []
     for index, population in enumerate(() if scenario.design == "agreement" else scenario.populations):
         if population.prevalence.strip():
-            field = f"{path}.populations.{index}.prevalence"
+            field = f"scenario.populations.{index}.prevalence"
             if prevalence := form.read(field, "Prevalence", population.prevalence, read_inner_percent, 0.0):
                 places.append(Place(index, population.name.strip() or f"Population {index + 1}", prevalence))
     return places
 
 
-def read_beta(scenario: Scenario, form: Form, path: str = "scenario") -> float | None:
+def read_beta(scenario: Scenario, form: Form) -> float | None:
     def read(text: str) -> float | None:
         if not 0.01 <= (beta := read_number(text)) <= 100:
-            raise InputError(f"“{text.strip()}” must lie between 0.01 and 100.")
+            raise InputError(f"{quoted(text)} must lie between 0.01 and 100.")
         return beta
 
-    return form.read(f"{path}.beta", "Beta", scenario.beta, read, None) if scenario.beta.strip() else None
+    return form.read("scenario.beta", "Beta", scenario.beta, read, None) if scenario.beta.strip() else None

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from clinicalc.analyses.agreement.inputs import FIRST, MOST_CATEGORIES, SECOND, AgreementInputs, split_names
-from clinicalc.analyses.form import Form
+from clinicalc.analyses.form import Form, about
 from clinicalc.data.columns import Categories, categories
 from clinicalc.data.dataset import Dataset, fold, listed
 from clinicalc.data.numbers import number_text, plain, quoted, read_count, spelling
@@ -118,10 +118,8 @@ def column_crosstab(data: Dataset, first: str, second: str) -> Crosstab:
 def _read(data: Dataset, name: str, field: str) -> Categories:
     if not name:
         raise Incomplete("Choose the two raters' columns.", field)
-    try:
+    with about(field):
         found = categories(data, name)
-    except InputError as error:
-        raise InputError(str(error), field) from None
     _check_size(len(found.labels), field)
     return found
 

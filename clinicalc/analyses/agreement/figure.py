@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 
 from clinicalc.analyses.agreement.crosstab import Crosstab
+from clinicalc.analyses.wording import shortened
 from clinicalc.report.figures import Axis, Figure, Label, Line, Mark, Points
 from clinicalc.report.style import Style
 
@@ -27,7 +28,7 @@ def bubble_figure(table: Crosstab, style: Style) -> Figure:
     for (agree, width), places in bubbles.items():
         x, y = zip(*places, strict=True)
         marks.append(Points(x, y, "blue" if agree else "orange", width, hollow=not agree))
-    named = list(enumerate(map(_shortened, table.labels)))[:: math.ceil(size / _MOST_TICKS)]
+    named = list(enumerate(shortened(label, _LONGEST_TICK) for label in table.labels))[:: math.ceil(size / _MOST_TICKS)]
     return Figure(
         "chart",
         "Agreement chart",
@@ -36,7 +37,3 @@ def bubble_figure(table: Crosstab, style: Style) -> Figure:
         Axis(0.5 - size, 0.5, table.raters[0], tuple((-place, name) for place, name in named)),
         (*marks, *labels),
     )
-
-
-def _shortened(label: str) -> str:
-    return label if len(label) <= _LONGEST_TICK else label[: _LONGEST_TICK - 1] + "…"

@@ -2,6 +2,7 @@
 
 from clinicalc.analyses.compare.findings import RATES, Comparison
 from clinicalc.analyses.compare.sources import GROUPS, TABLE_LABELS
+from clinicalc.analyses.wording import shortened
 from clinicalc.report.axes import number_axis, percent_axis
 from clinicalc.report.blocks import Cell, Heading, Row, Table
 from clinicalc.report.diagrams import forest_marks, forest_rows
@@ -21,11 +22,6 @@ _HINTS = {
     "either_positive": "The two tests as one that is positive when at least one is.",
 }
 _COLOURS: tuple[Colour, Colour] = ("orange", "blue")
-
-
-def shortened(name: str, most: int = 24) -> str:
-    """Cut in the middle, since two tests' names often differ only at the end."""
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
 def differences_table(found: Comparison) -> Table:

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from clinicalc.analyses.accuracy.scenario import Scenario
 from clinicalc.analyses.base import Context, Inputs
 from clinicalc.analyses.form import Form
 from clinicalc.analyses.groups import read_groups
@@ -20,7 +21,7 @@ Eight = tuple[str, str, str, str, str, str, str, str]
 
 GROUPS = ("With the condition", "Without the condition")
 PAIR_LABELS = ("Both positive", "First only", "Second only", "Both negative")
-TABLE_LABELS = ("True positive", "False positive", "False negative", "True negative")
+TABLE_LABELS = Scenario().cell_labels
 ROLES = {"outcome": "Reference standard", "first": "First test", "second": "Second test"}
 _USUAL_NAMES = ("Test A", "Test B")
 _BLANK: Eight = ("", "", "", "", "", "", "", "")
@@ -96,7 +97,7 @@ def _from_columns(data: Dataset, choices: list[tuple[str, str]]) -> Tally:
         if column:
             found.append(read_groups(form, data, role, column, positive))
         else:
-            form.problems[role] = Incomplete("Choose the columns of the reference standard and the two tests.", role)
+            form.note(role, Incomplete("Choose the columns of the reference standard and the two tests."))
     form.finish()
     names = [data.column(name).name for name, _ in choices]
     for index, role in enumerate(ROLES):
@@ -122,16 +123,16 @@ def _from_tables(inputs: CompareInputs, context: Context) -> Tally:
         field = f"{role}_table"
         if not chosen:
             message = "Choose two of this study's 2×2 tables. If it has none yet, add them with “Add analysis”."
-            form.problems[field] = Incomplete(message, field)
+            form.note(field, Incomplete(message))
         elif (peer := peers.get(chosen)) is None:
             message = f"The {role} test's table has been deleted. Choose another, or undo the deletion."
-            form.problems[field] = InputError(message, field)
+            form.note(field, InputError(message))
         elif (result := peer.result()) is None:
             message = f"{quoted(peer.name)} is incomplete or has a fault. Finish it, or choose another table."
-            form.problems[field] = InputError(message, field)
+            form.note(field, InputError(message))
         elif (table := result.two_by_two()) is None:
             message = f"{quoted(peer.name)} has no counts against a reference standard. Choose another table."
-            form.problems[field] = InputError(message, field)
+            form.note(field, InputError(message))
         else:
             tables.append(table)
             names.append(peer.name)

@@ -11,8 +11,8 @@ from clinicalc.report.axes import number_axis
 from clinicalc.report.blocks import Cell
 from clinicalc.report.figures import Band, Colour, Dash, Figure, Label, Line, Mark, Points
 from clinicalc.report.style import Style
+from clinicalc.stats.arrays import Floats
 from clinicalc.stats.estimate import Estimate
-from clinicalc.stats.prediction_error import Floats
 
 _MOST_POINTS = 2000
 _GRID = 60

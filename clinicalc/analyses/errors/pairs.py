@@ -67,6 +67,5 @@ def _read(data: Dataset, name: str, field: str, form: Form) -> Numeric:
             raise Incomplete("Choose the columns of predicted and observed values.")
         return numeric(data, name)
     except InputError as error:
-        error.field = field  # the error keeps its kind, so that the page can offer its remedy
-        form.problems[field] = error
+        form.note(field, error)
         return Numeric(np.empty(0))

@@ -7,6 +7,7 @@ from clinicalc.analyses.base import Context, Result
 from clinicalc.analyses.errors.figures import bland_altman_figure, clouds, scatter_figure
 from clinicalc.analyses.errors.measures import MEASURES, METHODS, OUTLIER_METHOD, OWN_METHODS
 from clinicalc.analyses.errors.pairs import WHAT_TO_ENTER, ErrorInputs, Pairs
+from clinicalc.analyses.wording import first_of
 from clinicalc.errors import Incomplete
 from clinicalc.report.blocks import Cell, Heading, Row, Section, Table, Text, facts_table
 from clinicalc.report.methods import methods_of
@@ -136,10 +137,9 @@ class ErrorResult(Result):
             return ""
         count = len(outliers.places)
         names = [str(row) for row in sorted(self._outlier_rows(_MOST_NAMED))]
-        names += [f"{style.people(count - _MOST_NAMED)} more"] * (count > _MOST_NAMED)
         rows, drive, them = ("row", "drives", "it") if count == 1 else ("rows", "drive", "them")
         return (
-            f"{style.counted(count, 'outlier')} ({rows} {listed(names)}) {drive} the RMSE, with "
+            f"{style.counted(count, 'outlier')} ({rows} {first_of(names, count, style)}) {drive} the RMSE, with "
             f"{style.percent(outliers.share).text} of the squared error: without {them} it would be "
             f"{self._size(outliers.rmse_without).text} rather than {self._with_unit(self._summary.rmse)}."
         )

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from clinicalc.analyses.base import Context
-from clinicalc.analyses.form import Form
+from clinicalc.analyses.form import Form, whole_number
 from clinicalc.analyses.pvalues.catalogue import ABOUT
 from clinicalc.analyses.pvalues.inputs import PValueInputs, read_alpha
 from clinicalc.analyses.pvalues.listing import Listing, Ranked
-from clinicalc.data.numbers import read_count
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.stats.multiplicity import Correction, Thresholds, adjust_ordered, count_significant
 
@@ -34,9 +33,9 @@ class Findings:
         self.shown = [correction for correction in ABOUT if correction in inputs.corrections]
         form = Form()
         self.alpha = form.read("alpha", "Significance level", inputs.alpha, read_alpha, 0.05)
-        stated = form.read("tests", "Number of tests", inputs.tests, _read_tests, 0) if inputs.tests.strip() else 0
+        stated = form.read("tests", "Number of tests", inputs.tests, whole_number(1), 0) if inputs.tests.strip() else 0
         if not self.shown:
-            form.problems["corrections"] = Incomplete("Choose at least one method.", "corrections")
+            form.note("corrections", Incomplete("Choose at least one method."))
         form.finish()
         self.listing = Listing(inputs, context)
         self.ranked = self.listing.ranked
@@ -75,12 +74,3 @@ class Findings:
     def most(self) -> int:
         """How many are significant by at least one."""
         return max(tally.significant for tally in self.tallies.values())
-
-
-def _read_tests(text: str) -> int:
-    try:
-        if tests := read_count(text):
-            return tests
-    except InputError:
-        pass
-    raise InputError("enter a whole number from 1 to a billion, or leave it empty to count the list.")

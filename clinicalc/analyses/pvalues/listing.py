@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clinicalc.analyses.base import Context
+from clinicalc.analyses.form import about
 from clinicalc.analyses.pvalues.inputs import PValueInputs
 from clinicalc.data.columns import PValues, StrayWord, p_values
 from clinicalc.data.dataset import Column
@@ -77,10 +78,8 @@ class Listing:
 
 
 def _column(inputs: PValueInputs, name: str, field: str) -> Column | None:
-    try:
+    with about(field):
         return inputs.data.column(name) if inputs.data is not None and name else None
-    except InputError as error:
-        raise InputError(str(error), field) from None
 
 
 class BadCell(InputError):

@@ -3,6 +3,7 @@
 from clinicalc.analyses.pvalues.catalogue import ABOUT
 from clinicalc.analyses.pvalues.findings import Findings
 from clinicalc.analyses.pvalues.tables import adjusted_cell, alpha_text
+from clinicalc.analyses.wording import first_of
 from clinicalc.data.numbers import quoted
 from clinicalc.report.blocks import Text
 from clinicalc.report.methods import Method
@@ -85,8 +86,7 @@ def _named(findings: Findings, start: int, end: int, correction: Correction | No
             relation = f"{text[0]} {text[1:]}" if text[0] in "<>≤≥" else f"= {text}"
             name += f" ({'' if names else 'adjusted '}p {relation})"
         names.append(name)
-    more = end - start - len(names)
-    return listed(names + [f"{findings.style.people(more)} more"] * bool(more))
+    return first_of(names, end - start, findings.style)
 
 
 def _survivors(findings: Findings) -> str:

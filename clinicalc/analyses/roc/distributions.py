@@ -12,7 +12,7 @@ from clinicalc.analyses.roc.words import whose
 from clinicalc.report.axes import log_axis, number_axis
 from clinicalc.report.figures import Axis, Band, Colour, Figure, Line, Mark
 from clinicalc.report.style import Style
-from clinicalc.stats.roc.curve import Floats
+from clinicalc.stats.arrays import Floats
 
 _OWN_BARS = 30  # up to so many evenly spaced values each get a bar
 _SKEWED = 8  # the top of the range is this many times further from the median than the bottom is

@@ -5,16 +5,15 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
+from clinicalc.analyses.accuracy.figures import DIAGONAL
 from clinicalc.analyses.roc.findings import Found, RocFindings
 from clinicalc.analyses.roc.series import Series
 from clinicalc.analyses.roc.words import backwards, whose
 from clinicalc.report.axes import percent_axis
 from clinicalc.report.figures import Band, Figure, Line, Mark, Points, series_look
 from clinicalc.report.style import listed
+from clinicalc.stats.arrays import Floats
 from clinicalc.stats.roc.bootstrap import confidence_band
-from clinicalc.stats.roc.curve import Floats
-
-_DIAGONAL = Line((0, 1), (0, 1), "muted", "dashed", 1)
 
 
 def handle(found: RocFindings, x: float, y: float) -> Points:
@@ -30,7 +29,7 @@ def roc_figure(found: RocFindings) -> Figure:
     marks: list[Mark] = [
         found.remember(("band", markers[at].series, at, found.seed), partial(_band, found, at)) for at in banded
     ]
-    marks.append(_DIAGONAL)
+    marks.append(DIAGONAL)
     caption = f"ROC curve{'s' * (len(markers) > 1)} of {listed([m.series.name for m in markers])}{whose(found)}."
     if banded:
         names = f" of {found.active.series.name}" * (len(banded) < len(markers))

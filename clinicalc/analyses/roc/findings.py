@@ -11,13 +11,12 @@ from msgspec.structs import replace
 from clinicalc.analyses.accuracy.findings import Findings, of_counts
 from clinicalc.analyses.accuracy.scenario import read_beta, read_places
 from clinicalc.analyses.base import Context
-from clinicalc.analyses.form import Form
+from clinicalc.analyses.form import Form, about, whole_number
 from clinicalc.analyses.roc.inputs import MOST_MARKERS, Look, RocInputs
 from clinicalc.analyses.roc.options import Span, read_rule, read_span
-from clinicalc.analyses.roc.sample import Part, Patients, about, rated
+from clinicalc.analyses.roc.sample import Part, Patients, rated
 from clinicalc.analyses.roc.series import Cutoff, Series
 from clinicalc.data.dataset import fold
-from clinicalc.data.numbers import read_count
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.report.style import Style
 from clinicalc.stats.accuracy import Counts
@@ -91,7 +90,7 @@ class RocFindings:
         by_rule = any(marker.origin == "rule" for marker in inputs.analysed)
         self.rule = read_rule(inputs, form) if by_rule else None
         self.span = read_span(inputs, form)
-        self.seed: int | None = form.read("seed", "Seed", inputs.seed, read_count, None)
+        self.seed: int | None = form.read("seed", "Seed", inputs.seed, whole_number(0), None)
         read_places(inputs.scenario, form)
         read_beta(inputs.scenario, form)
         part = self.patients.main if self.patients else None
@@ -103,7 +102,7 @@ class RocFindings:
             try:
                 self.held_out = replace(self._group(part, self._series(part), choices), held_out=True)
             except InputError as error:
-                form.problems["split"] = error
+                form.note("split", error)
         self.problems = form.problems
         self.at_cutoff = self.accuracy_of(self.reported)
 

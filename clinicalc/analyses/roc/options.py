@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from clinicalc.analyses.form import Form, read_inner_percent
+from clinicalc.analyses.form import Form, read_inner_percent, read_rate
 from clinicalc.analyses.roc.inputs import RocInputs
-from clinicalc.data.numbers import quoted, read_number, read_percent
+from clinicalc.data.numbers import quoted, read_number
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.report.style import Style
 from clinicalc.stats.roc.cutoffs import Rule, RuleKind
@@ -36,7 +36,7 @@ def read_rule(inputs: RocInputs, form: Form) -> Rule | None:
     faults = len(form.problems)
     rule = Rule(kind)
     if kind in ("sensitivity", "specificity"):
-        share = form.read("at_least", f"Lowest {kind}", inputs.at_least, _read_target, 0.0)
+        share = form.read("at_least", f"Lowest {kind}", inputs.at_least, read_rate, 0.0)
         rule = Rule(kind, _as_typed(share))
     elif kind == "cost":
         cost = form.read("miss_cost", "Cost of a miss", inputs.miss_cost, _read_cost, 1.0)
@@ -45,23 +45,16 @@ def read_rule(inputs: RocInputs, form: Form) -> Rule | None:
         rule = Rule(kind, miss_cost=_as_typed(cost), prevalence=_as_typed(share) or None)
         if not (typed or cohort):
             message = "Enter the prevalence for the cost, since a case–control sample does not show it."
-            form.problems["cost_prevalence"] = Incomplete(message, "cost_prevalence")
+            form.note("cost_prevalence", Incomplete(message))
     elif kind == "f1" and not cohort:
         message = "F1 depends on the prevalence, which a case–control sample does not show. Choose another rule."
-        form.problems["rule"] = InputError(message, "rule")
+        form.note("rule", InputError(message))
     return rule if len(form.problems) == faults else None
 
 
 def _as_typed(number: float) -> Fraction:
     """The decimal that the user typed, of which the float is only the nearest neighbour."""
     return Fraction(repr(number))
-
-
-def _read_target(text: str) -> float:
-    share = read_percent(text)
-    if share <= 0.01 and "%" not in text:  # 0.95 is far likelier to mean 95% than 0.95%
-        raise InputError(f"{quoted(text)} would be 1% or less. Type it in percent, such as 95.")
-    return share
 
 
 def _read_cost(text: str) -> float:
@@ -89,8 +82,8 @@ def read_span(inputs: RocInputs, form: Form) -> Span | None:
     if not inputs.partial:
         return None
     faults = len(form.problems)
-    low = form.read("partial_from", "Partial area from", inputs.partial_from, read_percent, 0.0)
-    high = form.read("partial_to", "Partial area to", inputs.partial_to, _read_target, 1.0)
+    low = form.read("partial_from", "Partial area from", inputs.partial_from, read_rate, 0.0)
+    high = form.read("partial_to", "Partial area to", inputs.partial_to, read_rate, 1.0)
     if len(form.problems) == faults and high - low < 1e-6:
-        form.problems["partial_to"] = InputError("The partial area's range must end above its start.", "partial_to")
+        form.note("partial_to", InputError("The partial area's range must end above its start."))
     return Span(inputs.partial, low, high) if len(form.problems) == faults else None

@@ -1,38 +1,28 @@
 """Which patients an analysis uses: those of a table's columns, or those of typed counts."""
 
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clinicalc.analyses.form import Form
+from clinicalc.analyses.form import Form, about
 from clinicalc.analyses.roc.inputs import MOST_CATEGORIES, Category, Direction, Split
 from clinicalc.analyses.roc.series import Series
 from clinicalc.data.columns import binary, categories, numeric
 from clinicalc.data.dataset import Dataset, find_name, fold, listed
 from clinicalc.data.numbers import quoted, read_count, spelling
 from clinicalc.errors import Incomplete, InputError
+from clinicalc.stats.arrays import Flags, Floats
 from clinicalc.stats.roc.area import Ranks, ranks
-from clinicalc.stats.roc.curve import Flags, Floats, curve_of_counts, roc_curve
+from clinicalc.stats.roc.curve import curve_of_counts, roc_curve
 
 MOST_RATED = 20_000_000
 MOST_PARTS = 100
 _TRAINING = ("training", "train", "development", "derivation")
 _HELD_OUT = ("test", "testing", "held-out", "held out", "holdout", "hold-out", "validation")
-
-
-@contextmanager
-def about(field: str) -> Iterator[None]:
-    """Gives a fault in a column the field that names the column."""
-    try:
-        yield
-    except InputError as error:
-        error.field = field
-        raise
 
 
 class Part:

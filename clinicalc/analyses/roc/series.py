@@ -12,8 +12,9 @@ from clinicalc.data.dataset import fold, listed
 from clinicalc.data.numbers import quoted, read_number, spelling, split_bound
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.report.style import Style
+from clinicalc.stats.arrays import Floats, Whole
 from clinicalc.stats.roc.area import average_precision
-from clinicalc.stats.roc.curve import Curve, Floats, Whole
+from clinicalc.stats.roc.curve import Curve
 
 _DRAWN_POINTS = 1000
 _SIGN = re.compile(r"([<>]=?|[≤≥])?\s*(.*)", re.DOTALL)

@@ -3,6 +3,7 @@
 from clinicalc.analyses.accuracy.words import plain_words, results_paragraph
 from clinicalc.analyses.roc.findings import Found, Group, RocFindings
 from clinicalc.analyses.roc.options import rule_text
+from clinicalc.analyses.wording import first_of
 from clinicalc.report.blocks import Text
 from clinicalc.report.style import listed
 
@@ -30,8 +31,7 @@ def how_chosen(found: RocFindings, marker: Found) -> str:
     text = f"The cut-off was chosen from {data} for {rule_text(found.rule, style)}."
     if choice.ties:
         others = [marker.series.condition(tie, style) for tie in choice.ties]
-        others += [f"{style.people(choice.tie_count - len(others))} more"] * (choice.tie_count > len(others))
-        text += f" It tied with {listed(others)}, and was taken as the more sensitive."
+        text += f" It tied with {first_of(others, choice.tie_count, style)}, and was taken as the more sensitive."
     if choice.beaten_by_nobody:
         text += " Calling nobody positive would cost less still."
     return text

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from clinicalc.analyses.base import Inputs, Settings
-from clinicalc.analyses.form import Form, read_expected_rate, read_inner_percent
+from clinicalc.analyses.form import Form, read_inner_percent, read_rate
 from clinicalc.data.numbers import quoted, read_percent
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.stats.estimate import Estimate
@@ -70,9 +70,9 @@ class Plan(Struct, frozen=True):
 def read_plan(inputs: SampleSizeInputs, settings: Settings) -> Plan:
     form = Form(_WHAT_TO_ENTER)
     typed = {"sensitivity": inputs.sensitivity, "specificity": inputs.specificity}
-    rates = {key: form.read(key, key.capitalize(), t, read_expected_rate, 0.5) for key, t in typed.items() if t.strip()}
+    rates = {key: form.read(key, key.capitalize(), t, read_rate, 0.5) for key, t in typed.items() if t.strip()}
     if not rates:
-        form.problems["sensitivity"] = Incomplete(_WHAT_TO_ENTER, "sensitivity")
+        form.note("sensitivity", Incomplete(_WHAT_TO_ENTER))
     prevalence = form.read("prevalence", "Prevalence", inputs.prevalence, read_inner_percent, 0.5)
     margin = form.read("margin", "Margin", inputs.margin, _read_margin, 0.1)
     dropout = form.read("dropout", "Drop-out", inputs.dropout.strip() or "0", _read_dropout, 0.0)

@@ -1,7 +1,5 @@
 """From a split's inputs to its report."""
 
-import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +8,7 @@ from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from clinicalc.analyses.base import Context, Result
-from clinicalc.analyses.form import Form, read_expected_rate, read_inner_percent
+from clinicalc.analyses.form import Form, about, read_inner_percent, read_rate, whole_number
 from clinicalc.analyses.split import exhibits, words
 from clinicalc.analyses.split.plan import (
     MOST_FOLDS,
@@ -24,10 +22,11 @@ from clinicalc.analyses.split.plan import (
 )
 from clinicalc.analyses.split.rows import Assignment, Sample, State, state_in
 from clinicalc.data.dataset import Column, Dataset
-from clinicalc.data.numbers import MAX_COUNT, quoted, read_count
+from clinicalc.data.numbers import read_count
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.report.blocks import Cell, Section, Text, facts_table
 from clinicalc.report.methods import methods_of
+from clinicalc.stats.prevalence import whole_people
 
 
 class Made(Struct, frozen=True):
@@ -129,10 +128,8 @@ class SplitResult(Result):
 
 
 def _column(data: Dataset, name: str, field: str) -> Column:
-    try:
+    with about(field):
         return data.column(name)
-    except InputError as error:
-        raise InputError(str(error), field) from None
 
 
 def _typed_sample(inputs: SplitInputs) -> Part:
@@ -140,34 +137,20 @@ def _typed_sample(inputs: SplitInputs) -> Part:
     total = form.read("total", "Patients", inputs.total, read_count, 0)
     prevalence = form.read("prevalence", "Prevalence", inputs.prevalence, read_inner_percent, 0.5)
     form.finish()
-    cases = math.floor(total * prevalence + 0.5 + 1e-9)
+    cases = whole_people(total * prevalence)
     if not 0 < cases < total:
         who = "all" if cases else "none"
         raise InputError(f"With so few patients, {who} would have the condition. A split needs both outcomes.", "total")
     return Part("all", cases, total - cases)
 
 
-def _whole_number(low: int, high: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        try:
-            if low <= (number := read_count(text)) <= high:
-                return number
-        except Incomplete:
-            raise
-        except InputError:
-            pass  # its message speaks of patients
-        raise InputError(f"{quoted(text)} is not a whole number from {low} to {high:,}.")
-
-    return read
-
-
 def _read_plan(inputs: SplitInputs, whole: Part, context: Context) -> Plan:
     form, recommended = Form(), recommend(whole)
     design = recommended if inputs.design == "recommended" else inputs.design
     in_folds = design == "cross-validation"
-    folds = form.read("folds", "Folds", inputs.folds, _whole_number(2, MOST_FOLDS), 2) if in_folds else 0
+    folds = form.read("folds", "Folds", inputs.folds, whole_number(2, MOST_FOLDS), 2) if in_folds else 0
     rate = inputs.sensitivity.strip()
-    sensitivity = form.read("sensitivity", "Sensitivity", rate, read_expected_rate, None) if rate else None
+    sensitivity = form.read("sensitivity", "Sensitivity", rate, read_rate, None) if rate else None
     form.finish()
     parts = parts_of(whole, design, folds)
     if not all(part.total for part in parts):
@@ -179,7 +162,7 @@ def _read_plan(inputs: SplitInputs, whole: Part, context: Context) -> Plan:
 
 def _make(data: Dataset, sample: Sample, plan: Plan, seed_text: str, context: Context) -> Made:
     form = Form()
-    seed = form.read("seed", "Seed", seed_text, _whole_number(0, MAX_COUNT), 0)
+    seed = form.read("seed", "Seed", seed_text, whole_number(0), 0)
     form.finish()
     weights = weights_of(plan.design, plan.folds)
     assignment = context.memo.get((sample, *weights.items(), seed), lambda: Assignment(sample, weights, seed))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clinicalc.stats.arrays import Flags, Floats, Whole
 from clinicalc.stats.estimate import Estimate, Intervals, not_estimable
-from clinicalc.stats.roc.curve import Curve, Flags, Floats, Whole
+from clinicalc.stats.roc.curve import Curve
 from clinicalc.stats.roots import crossing
 
 Ranks = NDArray[np.int32]

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clinicalc.stats.arrays import Floats, Whole
 from clinicalc.stats.estimate import Estimate
 from clinicalc.stats.roc.area import partial_area
-from clinicalc.stats.roc.curve import Curve, Floats, Whole
+from clinicalc.stats.roc.curve import Curve
 
 RESAMPLES = 2000
 _RATES = np.linspace(0, 1, 61) ** 2  # closer together on the left, where curves are steep

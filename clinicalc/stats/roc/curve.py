@@ -4,13 +4,10 @@ from bisect import bisect_right
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from clinicalc.stats.accuracy import Counts
-
-Floats = NDArray[np.float64]
-Whole = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+from clinicalc.stats.arrays import Flags, Floats, Whole
 
 
 class Curve(Struct, frozen=True, eq=False):

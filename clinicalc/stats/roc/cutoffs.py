@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from clinicalc.stats.roc.curve import Curve, Flags, Whole
+from clinicalc.stats.arrays import Flags, Whole
+from clinicalc.stats.roc.curve import Curve
 
 RuleKind = Literal["youden", "corner", "sensitivity", "specificity", "f1", "cost"]
 

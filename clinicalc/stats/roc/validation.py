@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clinicalc.progress import Progress, unwatched
-from clinicalc.stats.roc.curve import Curve, Whole
+from clinicalc.stats.arrays import Whole
+from clinicalc.stats.roc.curve import Curve
 from clinicalc.stats.roc.cutoffs import Rule, best, candidates
 
 FOLDS = 10

@@ -1,0 +1,15 @@
+"""Small turns of phrase that several analyses need."""
+
+from collections.abc import Sequence
+
+from clinicalc.report.style import Style, listed
+
+
+def shortened(name: str, most: int = 24) -> str:
+    """Cut in the middle, since two names often differ only at the end."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+
+
+def first_of(names: Sequence[str], total: int, style: Style) -> str:
+    """The first few of `total` things: "a, b and 12 more"."""
+    return listed([*names, f"{style.people(total - len(names))} more"] if total > len(names) else names)
