@@ -50,11 +50,11 @@ def export_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> N
         run_task(parent, "Writing the report…", partial(save_document, document, path))
 
 
-def print_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> None:
+def print_report(parent: QWidget, model: StudyModel, entry_id: int | None, ready: Document | None = None) -> None:
     from clinicalc.gui.output.preview import Preview, print_pages  # Qt's printing is slow to load
 
     with _explaining(parent, "The report was not printed."):
-        document = _document(parent, model, _choose(parent, model, entry_id, printing=True))
+        document = ready or _document(parent, model, _choose(parent, model, entry_id, printing=True))
         pages = run_task(parent, "Laying out the pages…", partial(paginate, document))
         preview = Preview(parent, document, pages)
         accepted = preview.exec()
