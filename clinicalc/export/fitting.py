@@ -36,7 +36,8 @@ class Panel(NamedTuple):
     stacked: bool
 
     def text(self, cell: Printed | Title, right: bool) -> str:
-        return _stack(cell.text) if self.stacked and right else cell.text
+        text = _stack(cell.text) if self.stacked and right else cell.text
+        return unbroken(text) if text.endswith(" CI)") else text
 
 
 class _Column(NamedTuple):

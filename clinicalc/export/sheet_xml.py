@@ -1,4 +1,4 @@
-"""Writes a table's rows into a worksheet as XML, in a fifth of the time that XlsxWriter takes cell by cell.
+"""Writes a table's rows into a worksheet as XML, several times sooner than XlsxWriter does cell by cell.
 
 This is the one place that reaches inside XlsxWriter, which must be in its `constant_memory` mode.
 """
@@ -9,12 +9,13 @@ from functools import cache
 from html import escape
 from typing import Any
 
+from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
 from clinicalc.report.blocks import Cell
 from clinicalc.report.document import clean
 
-LONGEST_TEXT = 32_767  # Excel refuses a file with more in one cell
+_LONGEST_TEXT = 32_767  # Excel refuses a file with more in one cell
 _CODE = re.compile("_(?=x[0-9a-fA-F]{4}_)")  # Excel would read _x0041_ as the letter A
 
 # The format of a cell: from its form ("" for words), its places, and whether its column is aligned to the right.
@@ -29,19 +30,20 @@ def write_rows(sheet: Worksheet, first: int, rows: Iterable[list[Cell]], sides: 
         return str(look(form, places, right)._get_xf_index())
 
     def words(text: str, right: bool) -> str:
-        if not text:
-            return "<c/>"  # cells name no column, so an empty one must hold its place
-        text = _CODE.sub("_x005F_", escape(clean(text)[:LONGEST_TEXT], quote=False))
-        return f'<c s="{style("", 0, right)}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+        text = _CODE.sub("_x005F_", escape(clean(text)[:_LONGEST_TEXT], quote=False))
+        return f'{style("", 0, right)}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
+    starts = [f'<c r="{xl_col_to_name(column)}' for column in range(len(sides))]
     sheet._write_single_row(first)  # the row above is still held back
     number = first
     for number, cells in enumerate(rows, first + 1):
+        row = f'{number}" s="'
         parts = [
-            words(cell.text, right)
+            start + row + words(cell.text, right)
             if cell.value is None
-            else f'<c s="{style(cell.form, cell.places, right)}"><v>{cell.value:.16G}</v></c>'
-            for cell, right in zip(cells, sides, strict=True)
+            else f'{start}{row}{style(cell.form, cell.places, right)}"><v>{cell.value:.16G}</v></c>'
+            for cell, start, right in zip(cells, starts, sides, strict=True)
+            if cell.text
         ]
         sheet.fh.write(f'<row r="{number}">{"".join(parts)}</row>')
     sheet._check_dimensions(max(number - 1, first), 0)

@@ -16,7 +16,7 @@ def as_text(document: Document) -> str:
     for item in document.items:
         match item:
             case Headline(text, level):
-                lines += ["", text, "=-·"[level] * _columns(text)]
+                lines += ["", text, "=-·"[level] * columns(text)]
             case Paragraph(text, lead):
                 lines += ["", *_wrapped(f"{lead} {text}".strip())]
             case Reference(number, text):
@@ -34,10 +34,10 @@ def _table(item: NumberedTable) -> list[str]:
     grid = item.for_pages()
     rows = [[title.text for title in grid.titles]]
     rows += [[f"{cell.text} [{cell.mark}]" if cell.mark else cell.text for cell in row] for row in grid.rows()]
-    widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
 
     def line(row: list[str]) -> str:
-        spaces = (" " * (width - _columns(text)) for text, width in zip(row, widths, strict=True))
+        spaces = (" " * (width - columns(text)) for text, width in zip(row, widths, strict=True))
         cells = zip(row, spaces, grid.titles, strict=True)
         return "  ".join(space + text if title.right else text + space for text, space, title in cells).rstrip()
 
@@ -50,8 +50,8 @@ def _wrapped(text: str, start: str = "") -> list[str]:
     return textwrap.wrap(text, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start), break_on_hyphens=False)
 
 
-def _columns(text: str) -> int:
-    """How wide a terminal shows it: Korean letters take two columns, and combining accents none."""
+def columns(text: str) -> int:
+    """How wide it is in a terminal or a sheet: Korean letters take two columns, and combining accents none."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 0 if unicodedata.combining(c) else 1 for c in text)

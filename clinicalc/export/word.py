@@ -89,10 +89,10 @@ def _paragraph(style: str, runs: str, look: str = "") -> str:
 def _caption(item: NumberedTable | NumberedFigure) -> str:
     """The number is a field, so that Word renumbers it in the user's paper and can refer to it."""
     if not item.label:
-        return _run(item.caption)
+        return _run(unbroken(item.caption))
     kind, number = item.label.split()
     counter = field(rf"SEQ {kind} \* ARABIC", number, "<w:b/>")
-    return _run(f"{kind} ", "<w:b/>") + counter + _run(". ", "<w:b/>") + _run(item.caption)
+    return _run(f"{kind} ", "<w:b/>") + counter + _run(". ", "<w:b/>") + _run(unbroken(item.caption))
 
 
 def _table(item: NumberedTable, paper: Paper, progress: Progress) -> str:

@@ -15,6 +15,7 @@ from xlsxwriter.exceptions import FileCreateError
 from clinicalc.export.formats import Pictures
 from clinicalc.export.sheet_xml import write_rows
 from clinicalc.export.sheets import Sheet, number_format
+from clinicalc.export.text import columns
 from clinicalc.progress import Progress, part_of, unwatched
 from clinicalc.report.blocks import Cell
 from clinicalc.report.document import (
@@ -33,8 +34,12 @@ from clinicalc.report.layout import Title
 
 ROWS_PER_SHEET = 1_048_000  # Excel's 1,048,576, less room for the caption and the notes
 _TEXT_COLUMN = 90  # characters
+# What Excel forbids in a sheet's name, and the letters that it counts as two.
+_NOT_IN_NAMES = re.compile(r"[][:*?/\\'\s\U00010000-\U0010ffff]+")
+_PORTRAIT = 110  # characters; a wider table is printed across the page
 _FONT = {"font_name": "Arial", "font_size": 10}
 _ZIPPED_BYTES_PER_CELL = 9  # roughly, for the progress of the last step
+_SIDES = {False: {"align": "left", "indent": 1}, True: {"align": "right"}}  # the indent parts words from numbers
 _LOOKS: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 16, "text_wrap": True},
     "heading": {"bold": True, "font_size": 13, "text_wrap": True},
@@ -42,8 +47,8 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "prose": {"text_wrap": True, "valign": "top"},
     "pointer": {"text_wrap": True, "valign": "top", "italic": True},
     "note": {"font_size": 9},
-    "left title": {"bold": True, "top": 1, "bottom": 1, "text_wrap": True},
-    "right title": {"bold": True, "top": 1, "bottom": 1, "text_wrap": True, "align": "right"},
+    "left title": {"bold": True, "top": 1, "bottom": 1, "text_wrap": True, **_SIDES[False]},
+    "right title": {"bold": True, "top": 1, "bottom": 1, "text_wrap": True, **_SIDES[True]},
 }
 
 
@@ -70,7 +75,7 @@ def write(document: Document, file: BinaryIO, pictures: Pictures | None, progres
 
 def _width(title: Title, cells: Sequence[Cell]) -> int:
     """With room to spare, since Excel shows a number that does not fit as ####."""
-    return min(max([10, min(len(title.text), 18), *(len(cell.text) for cell in cells)]) + 3, 70)
+    return min(max([10, min(len(title.text), 14), *(columns(cell.text) for cell in cells)]) + 4, 70)
 
 
 def _height(text: str, width: int, size: float = 10) -> float:
@@ -136,7 +141,7 @@ class _Book:
         sheet.write_string(row, 0, text, self._looks[look])
 
     def _sheet(self, *words: str) -> Any:
-        name = re.sub(r"[][:*?/\\'\s]+", " ", clean(" ".join(words))).strip()
+        name = _NOT_IN_NAMES.sub(" ", clean(" ".join(words))).strip()
         if len(name) > 31:  # all that Excel allows
             name = name[:32].rpartition(" ")[0] or name[:31]
         sheet = self._workbook.add_worksheet(name or None)
@@ -154,10 +159,12 @@ class _Book:
         for part, start in enumerate(range(0, length or 1, ROWS_PER_SHEET), 1):
             sheet = self._sheet(item.label, f"({part})" if start else "", item.table.title)
             sheet.write_string(0, 0, full_caption(item) + (" (continued)" if start else ""), self._looks["bold"])
-            sheet.set_row(1, max(_height(title.text, width - 2) for title, width in zip(titles, widths, strict=True)))
+            sheet.set_row(1, max(_height(title.text, width - 3) for title, width in zip(titles, widths, strict=True)))
             for column, title in enumerate(titles):
                 sheet.set_column(column, column, widths[column])
                 sheet.write_string(1, column, title.text, self._looks["right title" if title.right else "left title"])
+            if sum(widths) > _PORTRAIT:
+                sheet.set_landscape()
             sheet.freeze_panes(2, 0)
             sheet.repeat_rows(1)
             write_rows(sheet, 2, islice(rows, ROWS_PER_SHEET), [title.right for title in titles], self._cell_look)
@@ -168,7 +175,7 @@ class _Book:
     def _cell_look(self, form: str, places: int, right: bool) -> Any:
         """A number shows the digits that the screen shows, while its cell keeps them all."""
         digits = number_format(form, places) if form else "General"
-        return self._workbook.add_format({"num_format": digits, "align": "right" if right else "left"})
+        return self._workbook.add_format({"num_format": digits, **_SIDES[right]})
 
     def _figure(self, item: NumberedFigure, pictures: Pictures) -> None:
         sheet = self._sheet(item.label, item.figure.title)

@@ -1,6 +1,7 @@
 """Figures that several analyses share: the forest plot and the flow of participants."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from clinicalc.stats.accuracy import Counts
 from clinicalc.stats.estimate import Estimate
 
 _BOX_HEIGHT = 0.64  # of the step from one level of the flow diagram to the next
+_LINE_HEIGHT = 0.18
+_LETTERS = 80  # that fit across the diagram
 
 
 def forest_rows(labels: Sequence[str]) -> Axis:
@@ -52,8 +55,8 @@ def flow_figure(flow: Flow, subject: str, style: Style) -> Figure:
     tested = sum(present + absent for _, present, absent in arms)
     exclusions = [(reason, count) for reason, count in flow.exclusions if count]
 
-    def box(x: float, y: float, width: float, name: str, count: int) -> Box:
-        return Box(x, y, width, _BOX_HEIGHT, f"{name}\nn = {style.people(count)}")
+    def box(x: float, y: float, width: float, name: str, count: int, extra: float = 0) -> Box:
+        return Box(x, y - extra / 2, width, _BOX_HEIGHT + extra, f"{name}\nn = {style.people(count)}")
 
     boxes = [box(0.5, 2, 0.44, "Had the test and the reference standard", tested)]
     paths: list[list[tuple[float, float]]] = []
@@ -63,18 +66,21 @@ def flow_figure(flow: Flow, subject: str, style: Style) -> Figure:
         boxes.append(Box(0.79, 3, 0.4, 1.0, f"Excluded\n{reasons}"))
         paths += [[(0.5, 4), (0.5, 2)], [(0.5, 3), (0.59, 3)], [(0.58, 3.04), (0.59, 3), (0.58, 2.96)]]
     width = 1 / len(arms)
+    # The last boxes grow downwards to hold a long name, whose lettering would otherwise shrink.
+    lines = max(len(textwrap.wrap(name, round(width * 0.46 * _LETTERS))) for name in (flow.present, flow.absent))
+    extra = _LINE_HEIGHT * min(max(lines - 2, 0), 6)
     for index, (name, present, absent) in enumerate(arms):
         x = (index + 0.5) * width
         boxes.append(box(x, 1, width * 0.7, name, present + absent))
         paths.append([(0.5, 2), (0.5, 1.5), (x, 1.5), (x, 1)])
         for side, finding, count in ((-1, flow.present, present), (1, flow.absent, absent)):
             leaf = x + side * width / 4
-            boxes.append(box(leaf, 0, width * 0.46, finding, count))
+            boxes.append(box(leaf, 0, width * 0.46, finding, count, extra))
             paths.append([(x, 1), (x, 0.5), (leaf, 0.5), (leaf, 0)])
     entered = [(x, y + _BOX_HEIGHT / 2) for x, y in (path[-1] for path in paths if path[-2][0] == path[-1][0])]
     paths += [[(x - 0.006, y + 0.07), (x, y), (x + 0.006, y + 0.07)] for x, y in entered]  # arrowheads
     corners = [corner for path in paths for corner in (*path, (math.nan, math.nan))]
     links = Line([x for x, _ in corners], [y for _, y in corners], "muted", width=1)
-    top = 4.4 if exclusions else 2.4
+    down = Axis(-0.4 - extra, 4.4 if exclusions else 2.4)
     caption = f"Flow of participants for {subject}, after STARD 2015."
-    return Figure("flow", "Flow", caption, Axis(0, 1), Axis(-0.4, top), (links, *boxes), shape=(top + 0.4) * 0.15)
+    return Figure("flow", "Flow", caption, Axis(0, 1), down, (links, *boxes), shape=(down.high - down.low) * 0.15)

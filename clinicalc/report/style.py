@@ -14,6 +14,7 @@ from clinicalc.stats.estimate import Estimate
 DecimalMark = Literal[".", ","]
 NOT_ESTIMABLE = "–"
 _MOST_PLACES = 12
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOISE = 1e-15  # what floating point leaves of a sum that is exactly 0 or 1
 
 
@@ -86,7 +87,10 @@ class Style(Struct, frozen=True):
         return Cell(bound + cell.text) if bound else cell
 
     def p_phrase(self, p: float) -> str:
-        text = self.p(p).text
+        """For a sentence: "p = 0.004" or "p = 5.2 × 10⁻⁷"."""
+        text, _, power = self.p(p).text.partition("E")
+        if power:
+            text += f"\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}10{str(int(power)).translate(_RAISED)}"
         return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
 
     def estimate(self, estimate: Estimate, kind: Callable[[float], Cell]) -> Cell:

@@ -138,8 +138,9 @@ def test_an_unknown_ending_lists_the_known_ones(tmp_path):
 
 def test_a_sheet_knows_its_size_and_holds_nothing_that_excel_refuses(tmp_path):
     rows = [Row((Cell(text), Cell(""), Style().number(1.5e-9))) for text in (" lead", "a_x0041_", "x" * 40_000)]
-    table = Table("t", "Rates", (Heading("Name", numeric=False), Heading("Gap"), Heading("Rate")), rows)
+    table = Table("t", "Rates " + "😀" * 25, (Heading("Name", numeric=False), Heading("Gap"), Heading("Rate")), rows)
     write_document(excerpt(table, "A4"), tmp_path / "t.xlsx")
     found = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0, load_merged_cells=False)
     assert found.to_python()[2:] == [[t, "", 1.5e-9] for t in (" lead", "a_x0041_", "x" * 32_767)]
-    assert openpyxl.load_workbook(tmp_path / "t.xlsx", read_only=True).active.calculate_dimension() == "A1:C5"
+    (sheet,) = openpyxl.load_workbook(io.BytesIO((tmp_path / "t.xlsx").read_bytes()), read_only=True)
+    assert (sheet.title, sheet.calculate_dimension()) == ("Rates", "A1:C5")

@@ -47,6 +47,11 @@ def test_rounding_never_shows_a_share_as_nothing_or_everything(share, decimals):
     assert text[0] in "<>" or 0 < float(text.removesuffix("%")) < 100
 
 
+def test_a_tiny_p_in_a_sentence_has_a_power_of_ten():
+    phrases = [STYLE.p_phrase(p).replace("\xa0", " ") for p in (0.004, 5.2e-7, 0)]
+    assert phrases == ["p = 0.004", "p = 5.2 × 10⁻⁷", "p < 1.0 × 10⁻³⁰⁰"]
+
+
 def test_a_narrow_interval_gets_the_digits_that_tell_its_limits_apart():
     cell = STYLE.estimate(Estimate(0.9, 0.89998, 0.90002), STYLE.percent)
     assert (cell.text, interval_text(cell)) == ("90.000%", "89.998 to 90.002")

@@ -203,7 +203,7 @@ class _StripMaker:
 
     def _caption(self, item: NumberedTable | NumberedFigure, before: float) -> list[_Strip]:
         bold = len(item.label) + 1 if item.label else 0
-        return self.text(full_caption(item), _CAPTION, before, bold_start=bold, keep=True)
+        return self.text(unbroken(full_caption(item)), _CAPTION, before, bold_start=bold, keep=True)
 
     def _row(self, cells: Sequence[Printed], titles: Sequence[Title], panel: Panel, header: bool = False) -> _Strip:
         size, step, columns, spaces = panel.size, panel.size * 1.18, [], indents(titles)
