@@ -62,8 +62,8 @@ def read_inner_percent(text: str) -> float:
     share = read_percent(text)
     if not 0 < share < 1:
         raise InputError(f"{quoted(text)} must lie above 0% and below 100%.")
-    if share < 1e-8:
-        raise InputError(f"{quoted(text)} is too small: the lowest is 0.000001%.")
+    if not 1e-8 <= share <= 0.99999999:
+        raise InputError(f"{quoted(text)} is too extreme: the lowest is 0.000001%, and the highest 99.999999%.")
     return share
 
 

@@ -1,5 +1,6 @@
 """The options that commands share. Each analysis adds its own."""
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Sequence
@@ -27,6 +28,8 @@ def parse(arguments: Sequence[str]) -> Namespace:
     for name in wanted:
         summary = "Export a saved study" if name == "report" else analysis(name).summary
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        # Before Python 3.14, argparse takes -1,5 and -2e-3 for unknown options.
+        command._negative_number_matcher = re.compile(r"-[.,]?\d")
         if name == "report":
             command.add_argument("study", type=Path, metavar="STUDY", help="a .clinicalc file")
         else:

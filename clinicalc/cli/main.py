@@ -27,7 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         run_command(arguments)
         sys.stdout.flush()
     except InputError as error:
-        print(f"clinicalc: {error}", file=sys.stderr)
+        from clinicalc.cli.remedies import remedies
+
+        print(f"clinicalc: {error}", *remedies(error), sep="\n", file=sys.stderr)
         return 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader has all that it wants

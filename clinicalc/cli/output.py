@@ -20,6 +20,8 @@ def write_output(study: Study, evaluator: Evaluator, options: Namespace) -> None
     path: Path | None = options.output
     source: Path | None = getattr(options, "study", None) or getattr(options, "file", None)
     title = options.study.stem if options.command == "report" else study.entries[0].name
+    if options.command != "report":
+        evaluator.outcome(study, study.entries[0]).whole()  # a command refuses bad input, whatever it writes
     if path is None:
         sys.stdout.write(as_text(study_document(study, evaluator, title)))
         return
@@ -32,8 +34,6 @@ def write_output(study: Study, evaluator: Evaluator, options: Namespace) -> None
     if suffix == SUFFIX:
         from clinicalc.study.file import save_study
 
-        if options.command != "report":
-            evaluator.outcome(study, study.entries[0]).whole()  # a command refuses bad input, whatever it writes
         save_study(study, path)
     elif suffix in DRAWN or suffix in _PICTURES:
         from clinicalc.gui.app import start_without_display

@@ -24,7 +24,7 @@ class Estimate(Struct, frozen=True):
         if self.value is None:
             return self
         if self.lower is None or self.upper is None:
-            return Estimate(transform(self.value))
+            return Estimate(transform(self.value), note=self.note)
         lower, upper = sorted((transform(self.lower), transform(self.upper)))
         return Estimate(transform(self.value), lower, upper, method or self.method, self.note)
 

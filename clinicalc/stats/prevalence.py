@@ -37,9 +37,9 @@ def at_prevalence(measures: Mapping[str, Estimate], prevalence: float) -> AtPrev
 
 
 def crowd_size(prevalence: float) -> int:
-    """1,000 people, or more when the condition is too rare to show among so few."""
+    """1,000 people, or more when those with the condition, or those without, are too rare to show among so few."""
     size = 1000 if prevalence >= 0.01 else 10_000 if prevalence > 0.001 else 100_000
-    while size * prevalence < 1 - 1e-9:
+    while size * min(prevalence, 1 - prevalence) < 1 - 1e-6:
         size *= 10
     return size
 

@@ -58,6 +58,8 @@ def from_arguments(options: Namespace, load: Loader) -> AccuracyInputs:
         any(rates) or not all(counts.values())
     ):
         raise InputError("Give either all of --tp, --fp, --fn and --tn, or both --sensitivity and --specificity.")
+    if all(rates) and options.design == "agreement":
+        raise InputError("A comparison with an imperfect test has no sensitivity or specificity. Give its four counts.")
     present, absent = options.indeterminate or ("", "")
     return AccuracyInputs(
         source="rates" if all(rates) else "counts",

@@ -1,7 +1,8 @@
 """The numbers of one 2×2 table, limited to what its design can tell."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from operator import attrgetter
+from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -10,6 +11,7 @@ from clinicalc.analyses.accuracy.measures import AGREEMENT_KEYS, AGREEMENT_MEASU
 from clinicalc.analyses.accuracy.scenario import SAMPLE, Place, Scenario, read_beta, read_places
 from clinicalc.analyses.base import Settings
 from clinicalc.analyses.form import Form
+from clinicalc.report.blocks import Cell
 from clinicalc.report.style import Style
 from clinicalc.stats import accuracy
 from clinicalc.stats.accuracy import Counts
@@ -49,7 +51,18 @@ class Findings(Struct, frozen=True):
         return (self.style.percent if place.index == SAMPLE else self.style.exact_percent)(place.prevalence).text
 
     def phrase(self, key: str) -> str:
-        return self.style.phrase(self.estimates[key], MEASURES[key].shown_by(self.style))
+        return self.style.phrase(self.estimates[key], self.shown(key))
+
+    def shown(self, key: str) -> Callable[[float], Cell]:
+        """How a measure's numbers are written. A leaflet's own rates lose none of their digits."""
+        if self.counts is None and key in ("sensitivity", "specificity"):
+            return lambda rate: max(self.style.percent(rate), self.style.exact_percent(rate), key=attrgetter("places"))
+        return MEASURES[key].shown_by(self.style)
+
+    def without_rare(self) -> Self:
+        """Just the main measures."""
+        main = {key: self.estimates[key] for key, measure in self.measures.items() if not measure.rare}
+        return replace(self, estimates=main, places=())
 
     def values(self) -> dict[str, Any]:
         counts = asdict(self.counts) if self.counts else {}

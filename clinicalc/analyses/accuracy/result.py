@@ -1,5 +1,6 @@
 """From a 2×2 analysis's inputs to its report."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -10,13 +11,14 @@ from clinicalc.analyses.accuracy.scenario import DESIGNS, Scenario
 from clinicalc.analyses.accuracy.tables import counts_table, indeterminate_table, measures_table, populations_table
 from clinicalc.analyses.accuracy.words import plain_words, results_paragraph
 from clinicalc.analyses.base import Context, Inputs, Result
-from clinicalc.analyses.form import Form
-from clinicalc.data.numbers import read_count, read_percent
+from clinicalc.analyses.form import Form, read_rate
+from clinicalc.data.numbers import read_count
 from clinicalc.errors import InputError
 from clinicalc.report.blocks import Cell, Section, Text, facts_table
 from clinicalc.report.diagrams import Flow, flow_figure
 from clinicalc.report.methods import STARD, Method, methods_of
 from clinicalc.stats.accuracy import Counts
+from clinicalc.stats.estimate import Estimate
 
 CELLS = ("tp", "fp", "fn", "tn")
 INDETERMINATE_CELLS = ("indeterminate_present", "indeterminate_absent")
@@ -34,6 +36,11 @@ _RATES_METHOD = Method(
     "Likelihood ratios, and predictive values by Bayes' rule, were calculated from the reported sensitivity and "
     "specificity, without confidence intervals."
 )
+_STAND_INS = {
+    "koopman": "Where a count was 0, likelihood ratios have Koopman's score interval in place of the log method's.",
+    "miettinen-nurminen": "Where a count was 0, the diagnostic odds ratio has the Miettinen–Nurminen score interval "
+    "in place of Woolf's.",
+}
 _INDETERMINATE_METHOD = Method(
     "Indeterminate results were left out of the main analysis, and then counted as positive and as negative."
 )
@@ -53,12 +60,17 @@ class AccuracyInputs(Inputs, frozen=True, kw_only=True):
     scenario: Scenario = Scenario()
 
 
-def methods_used(findings: Findings) -> tuple[Method, ...]:
-    if findings.counts is None:
+def methods_used(*tables: Findings, more: Sequence[Estimate] = ()) -> tuple[Method, ...]:
+    """For tables of one design, and for any `more` estimates that the report has."""
+    if tables and tables[0].counts is None:
         return (_RATES_METHOD,)
-    predictive = [value for _, found in findings.places for value in (found.ppv, found.npv)]
-    design = (_AGREEMENT_METHOD,) if findings.scenario.design == "agreement" else ()
-    return (*design, *methods_of([*findings.estimates.values(), *predictive]))
+    estimates = [estimate for table in tables for estimate in table.estimates.values()]
+    estimates += [value for table in tables for _, found in table.places for value in (found.ppv, found.npv)]
+    # A score interval has a note only where it stands in for a classic one.
+    stand_ins = {each.method: each for each in (*estimates, *more) if each.note and each.method in _STAND_INS}
+    own = {key: replace(methods_of([each])[0], text=_STAND_INS[key]) for key, each in stand_ins.items()}
+    design = (_AGREEMENT_METHOD,) * any(table.scenario.design == "agreement" for table in tables)
+    return (*design, *methods_of([*estimates, *more], own))
 
 
 class AccuracyResult(Result):
@@ -114,9 +126,9 @@ class AccuracyResult(Result):
             flow_figure(flow, scenario.the_test, style) if flow else None,
             facts_table("inputs", "Inputs", self._facts(), "Inputs."),
         )
-        methods = [method for way in (findings, *self.ways.values()) for method in methods_used(way)]
+        methods = [*methods_used(findings, *(way.without_rare() for way in self.ways.values()))]
         methods += [_INDETERMINATE_METHOD] * bool(self.ways) + [FLOW_METHOD] * bool(flow)
-        return Section(self._name, tuple(block for block in blocks if block), tuple(dict.fromkeys(methods)))
+        return Section(self._name, tuple(block for block in blocks if block), tuple(methods))
 
     def _facts(self) -> list[tuple[str, str | Cell]]:
         findings, style, scenario = self.findings, self.findings.style, self.findings.scenario
@@ -147,7 +159,7 @@ def _read_counts(inputs: AccuracyInputs) -> Counts:
 
 def _read_rates(inputs: AccuracyInputs) -> tuple[float, float]:
     form = Form("Type the sensitivity and specificity from the leaflet or paper, in percent.")
-    sensitivity = form.read("sensitivity", "Sensitivity", inputs.sensitivity, read_percent, 0.0)
-    specificity = form.read("specificity", "Specificity", inputs.specificity, read_percent, 0.0)
+    sensitivity = form.read("sensitivity", "Sensitivity", inputs.sensitivity, read_rate, 0.0)
+    specificity = form.read("specificity", "Specificity", inputs.specificity, read_rate, 0.0)
     form.finish()
     return sensitivity, specificity

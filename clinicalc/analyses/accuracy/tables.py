@@ -35,7 +35,7 @@ def measures_table(findings: Findings, notes: tuple[str, ...] = ()) -> Table:
         name = measure.name + (" in this sample" if key in ("ppv", "npv") else "")
         if key == "f_beta" and findings.beta:
             name += f" (β = {style.exact(findings.beta).text})"
-        cell = style.estimate(findings.estimates[key], measure.shown_by(style))
+        cell = style.estimate(findings.estimates[key], findings.shown(key))
         share = f"{shares[key][0]}/{shares[key][1]}" if key in shares else ""
         add(name, cell, share, measure.hint, strong=key in ("sensitivity", "specificity"), rare=measure.rare)
         if key == "specificity" and "ppv" not in findings.estimates:
@@ -95,10 +95,9 @@ def indeterminate_table(ways: Mapping[str, Findings]) -> Table:
     first = next(iter(ways.values()))
     style = first.style
     rows = []
-    for key, measure in first.measures.items():
-        if not measure.rare:
-            cells = (style.estimate(way.estimates[key], measure.shown_by(style)) for way in ways.values())
-            rows.append(Row((Cell(measure.name), *cells), hint=measure.hint))
+    for key, measure in first.without_rare().measures.items():
+        cells = (style.estimate(way.estimates[key], way.shown(key)) for way in ways.values())
+        rows.append(Row((Cell(measure.name), *cells), hint=measure.hint))
     headings = (Heading("Measure", numeric=False), *(style.heading(name, inline=True) for name in ways))
     caption = f"Results of {first.scenario.the_test} under three ways of treating its indeterminate results."
     return Table("indeterminate", "Indeterminate", headings, rows, caption)

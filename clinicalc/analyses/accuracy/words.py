@@ -1,5 +1,8 @@
 """A 2×2 table in sentences: plain words for a patient, and a Results paragraph for a paper."""
 
+import re
+from functools import partial
+
 from clinicalc.analyses.accuracy.findings import Findings
 from clinicalc.analyses.accuracy.scenario import Place
 from clinicalc.report.blocks import Text
@@ -19,6 +22,8 @@ def plain_words(findings: Findings) -> Text:
         if not findings.places:
             own = counts and findings.scenario.design == "cohort"
             paragraphs.append(_sample(findings, counts) if counts and own else _NEEDS_PREVALENCE)
+        elif counts:
+            paragraphs.append(_unseen_errors(findings, counts))
         paragraphs.append(_misleading_accuracy(findings))
     if counts:
         paragraphs += _small_groups(findings, counts)
@@ -29,7 +34,7 @@ _NEEDS_PREVALENCE = "What a positive or negative result means depends on the pre
 
 
 def _rates(findings: Findings) -> str:
-    scenario, percent = findings.scenario, findings.style.percent
+    scenario, percent = findings.scenario, findings.shown("sensitivity")
     sensitivity, specificity = (findings.estimates[key].value for key in ("sensitivity", "specificity"))
     parts = []
     if sensitivity is not None:
@@ -40,13 +45,13 @@ def _rates(findings: Findings) -> str:
         )
     text = f"{scenario.subject} {listed(parts)}."
     if (findings.estimates["youden"].value or 0) < 0:
-        text += " That is worse than guessing: check that rows or columns are not swapped."
+        text += " That is worse than guessing: check that positive and negative are not swapped."
     return text
 
 
 def _outcomes(findings: Findings, counts: Counts, *, expected: bool) -> str:
     people = findings.style.people
-    sensitivity = findings.estimates["sensitivity"].value
+    sensitivity = None if findings.counts else findings.estimates["sensitivity"].value  # a sample rules nothing out
 
     def have(count: int, possible: bool) -> str:
         if count:
@@ -90,6 +95,16 @@ def _population(findings: Findings, place: Place, found: AtPrevalence) -> str:
     return text
 
 
+def _unseen_errors(findings: Findings, counts: Counts) -> str:
+    """Expected counts scale a sample's zero up to a whole population."""
+    kinds = ("false positive", counts.fp, counts.controls), ("false negative", counts.fn, counts.cases)
+    people = partial(findings.style.counted, one="person", many="people")
+    unseen = [f"no {name} among {people(size)}" for name, errors, size in kinds if not errors]
+    if not (unseen and counts.cases and counts.controls):
+        return ""
+    return f"The study saw {listed(unseen)}. That does not rule them out, so those expected counts are the best case."
+
+
 def _misleading_accuracy(findings: Findings) -> str:
     percent = findings.style.percent
     settings = [
@@ -128,9 +143,9 @@ def _agreement(findings: Findings, counts: Counts) -> str:
     scenario, people = findings.scenario, findings.style.people
     return (
         f"{scenario.subject} agrees with {scenario.the_condition} on {people(counts.tp + counts.tn)} of "
-        f"{people(counts.total)} results: {people(counts.tp)} of its {people(counts.cases)} positives and "
-        f"{people(counts.tn)} of its {people(counts.controls)} negatives. Where they differ, this table cannot say "
-        "which test is right."
+        f"{people(counts.total)} results: {people(counts.tp)} of the {people(counts.cases)} that "
+        f"{scenario.the_condition} calls positive, and {people(counts.tn)} of the {people(counts.controls)} that it "
+        "calls negative. Where they differ, this table cannot say which test is right."
     )
 
 
@@ -140,6 +155,7 @@ def results_paragraph(findings: Findings, left_out: int = 0) -> str:
 
     def were(names: dict[str, str]) -> str:
         known = [(name, phrase(key)) for key, name in names.items() if findings.estimates[key].value is not None]
+        known = [(name, re.sub("^∞", "infinite", text)) for name, text in known]
         return listed([f"{name} {'' if index else 'was '}{text}" for index, (name, text) in enumerate(known)])
 
     sentences = []
@@ -164,7 +180,7 @@ def results_paragraph(findings: Findings, left_out: int = 0) -> str:
         rates = were({"sensitivity": "the sensitivity", "specificity": "the specificity"})
         sentences.append(f"For {scenario.the_test}, {rates}" + ("" if counts else ", as reported"))
         if ratios := were({"lr_positive": "positive likelihood ratio", "lr_negative": "negative likelihood ratio"}):
-            sentences.append("The " + ratios.replace(" and negative", " and the negative").replace("∞ (", "infinite ("))
+            sentences.append("The " + ratios.replace(" and negative", " and the negative"))
         if "ppv" in findings.estimates:
             values = were({"ppv": "the positive predictive value", "npv": "the negative predictive value"})
             sentences.append(f"In this sample, {values}")

@@ -26,6 +26,8 @@ _DOMINANT = 0.8  # when one category holds this share of the ratings, kappa is h
 
 
 def _in_words(value: float) -> str:
+    if value == 1:
+        return "perfect"
     return next((word for floor, word in _WORDS if value > floor), "slight" if value >= 0 else "poor")
 
 
@@ -168,6 +170,9 @@ class AgreementResult(Result):
         )
         low, high = _in_words(found.lower), _in_words(found.upper)
         verdict += "." if low == high else f", though the truth could be anywhere from {low} to {high}."
+        if self._n in (*self._rows, *self._columns):
+            rater = self._table.raters[self._n not in self._rows]
+            verdict = f"{rater} gave every case the same rating, which makes kappa 0 whatever the other rater did."
         return [
             f"{start} Chance alone would give {style.percent(self._chance).text}.",
             verdict,

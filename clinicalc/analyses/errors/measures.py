@@ -41,12 +41,13 @@ MEASURES = {
 METHODS = (
     Method(
         "Errors were defined as predicted minus observed values, and 95% limits of agreement as their mean ± 1.96 "
-        "standard deviations. The median absolute deviation of the errors is unscaled.",
+        "standard deviations.",
         (
             "Bland JM, Altman DG. Statistical methods for assessing agreement between two methods of clinical "
             "measurement. Lancet 1986;1:307–310.",
         ),
     ),
+    Method("The median absolute deviation of the errors is unscaled."),
 )
 OWN_METHODS = {
     "mean-error": Method("The bias has Student's t interval."),

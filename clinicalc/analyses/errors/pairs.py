@@ -53,6 +53,8 @@ class Pairs:
         beyond = ~missing & (np.isin(first.values, list(first.limits)) | np.isin(second.values, list(second.limits)))
         self.missing, self.beyond_limit = int(missing.sum()), int(beyond.sum())
         self.rows = np.flatnonzero(~missing & ~beyond)
+        if len(self.rows) < 2 <= len(self.rows) + self.beyond_limit:
+            raise InputError("Values given only with < or > have no known error, and leave under two pairs.", "data")
         if len(self.rows) < 2:
             raise Incomplete(WHAT_TO_ENTER, "data")
         self.predicted, self.observed = first.values[self.rows], second.values[self.rows]

@@ -100,11 +100,12 @@ class ErrorResult(Result):
     def _results(self) -> str:
         style, summary = self._style, self._summary
         unit = f" in {self._unit}" if self._unit else ""
+        lower, upper = (style.phrase(limit, self._size) for limit in (self._lower, self._upper))
+        limits = f"with 95% limits of agreement from {lower} to {upper}" if summary.sd else "the same in every pair"
         return (
             f"In {style.counted(summary.n, 'pair')}, the root mean squared error was {self._with_unit(summary.rmse)} "
             f"and the mean absolute error {self._with_unit(summary.mae)}. The bias (predicted minus observed){unit} "
-            f"was {style.phrase(self._bias, self._size)}, with 95% limits of agreement from "
-            f"{style.phrase(self._lower, self._size)} to {style.phrase(self._upper, self._size)}. "
+            f"was {style.phrase(self._bias, self._size)}, {limits}. "
             f"Lin's concordance correlation coefficient was {style.phrase(self._concordance, style.index)}."
         )
 
@@ -140,7 +141,7 @@ class ErrorResult(Result):
         rows, drive, them = ("row", "drives", "it") if count == 1 else ("rows", "drive", "them")
         return (
             f"{style.counted(count, 'outlier')} ({rows} {first_of(names, count, style)}) {drive} the RMSE, with "
-            f"{style.percent(outliers.share).text} of the squared error: without {them} it would be "
+            f"{style.percent(outliers.share).text} of the squared error: without {them} the RMSE would be "
             f"{self._size(outliers.rmse_without).text} rather than {self._with_unit(self._summary.rmse)}."
         )
 

@@ -19,6 +19,11 @@ class About(NamedTuple):
         return "false discovery rate" if self.controls_fdr else "family-wise error rate"
 
     @property
+    def condition(self) -> str:
+        """To follow its promise in a sentence."""
+        return "" if self.holds == _ANY else f" for {self.holds}"
+
+    @property
     def hint(self) -> str:
         return f"Keeps the {self.rate} at or below α, for {self.holds}. Threshold: {self.threshold}."
 

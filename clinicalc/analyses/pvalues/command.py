@@ -34,7 +34,7 @@ def from_arguments(options: Namespace, load: Loader) -> PValueInputs:
     if not options.file:
         raise InputError("Give a file of p-values, or the p-values themselves, such as 0.01 0.04 0.2.")
     words = [str(options.file), *options.values]
-    if options.file.is_file() or not re.search(r"(?:^|[=<>])[\d.,eE*-]+$", words[0]):
+    if options.file.is_file() or not re.search(r"(?:^|[=<>≤≥]) *[\d.,eE*-]+$", words[0]):
         if options.values:
             raise InputError("Give either one file or p-values, not both.")
         data = load([options.column, options.labels] if options.column and options.labels else None)

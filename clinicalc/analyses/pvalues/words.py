@@ -40,7 +40,7 @@ def methods(findings: Findings) -> tuple[Method, ...]:
     used: list[Method] = []
     for about in map(ABOUT.__getitem__, findings.shown):
         start = "P-values were also" if used else f"For {findings.style.counted(findings.tests, 'test')}, p-values were"
-        text = f"{start} adjusted by the {about.name} method, which controls the {about.rate}."
+        text = f"{start} adjusted by the {about.name} method, which controls the {about.rate}{about.condition}."
         used.append(Method(text, about.references))
     used.append(Method(f"An adjusted p-value of at most {alpha_text(findings)} was considered significant."))
     if findings.tests > findings.ranked.listed:
@@ -154,4 +154,9 @@ def _promises(findings: Findings) -> list[str]:
     for fdr, promise in promises.items():
         if names := [ABOUT[key].name for key in findings.shown if ABOUT[key].controls_fdr == fdr]:
             paragraphs.append(f"{listed(names)} {'controls' if len(names) == 1 else 'control'} {promise}")
+    conditions = []
+    for holds in dict.fromkeys(ABOUT[key].holds for key in findings.shown if ABOUT[key].condition):
+        names = [ABOUT[key].name for key in findings.shown if ABOUT[key].holds == holds]
+        conditions.append(f"The promise of {listed(names)} is for {holds}.")
+    paragraphs.append(" ".join(conditions))
     return paragraphs

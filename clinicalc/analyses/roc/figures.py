@@ -34,6 +34,8 @@ def roc_figure(found: RocFindings) -> Figure:
     if banded:
         names = f" of {found.active.series.name}" * (len(banded) < len(markers))
         caption += f" Shading shows the pointwise {style.interval_label}{names}."
+        if any(markers[at].auc.value in (0, 1) for at in banded):
+            caption += " Groups that do not overlap give it no width, which is not certainty: see the AUC's interval."
     if span := found.span:
         ends, across = [span.low] * 2 + [np.nan] + [span.high] * 2, [0, 1, np.nan, 0, 1]
         x, y = ([1 - end for end in ends], across) if span.measure == "specificity" else (across, ends)

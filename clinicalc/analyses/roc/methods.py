@@ -5,6 +5,8 @@ from clinicalc.analyses.roc.findings import RocFindings
 from clinicalc.analyses.roc.options import rule_text
 from clinicalc.report.methods import Method, methods_of
 from clinicalc.report.style import listed
+from clinicalc.stats.proportions import proportion
+from clinicalc.stats.ratios import likelihood_ratio
 from clinicalc.stats.roc.bootstrap import RESAMPLES
 
 _DELONG = (
@@ -65,8 +67,11 @@ def methods(found: RocFindings) -> tuple[Method, ...]:
         )
         used.append(Method(text, (_MCCLISH, _BOOTSTRAP)))
     used += _choosing(found)
-    if found.at_cutoff:
-        used += [*methods_used(found.at_cutoff), FLOW_METHOD]
+    # The table of all cut-offs has proportions and likelihood ratios, the last of them always from a zero count.
+    intervals = found.context.settings.intervals
+    kinds = proportion(1, 2, intervals), *(likelihood_ratio(hits, 2, hits, 2, intervals) for hits in (1, 2))
+    used += methods_used(*filter(None, [found.at_cutoff]), more=kinds)
+    used += [FLOW_METHOD] * bool(found.at_cutoff)
     return tuple(dict.fromkeys(used))
 
 

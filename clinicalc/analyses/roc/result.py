@@ -65,7 +65,7 @@ class RocResult(Result):
             values["cross_validated"] = run and {**run._asdict(), "youden": run.youden}
         for value, cases, controls in tables.category_counts(found, series):
             ratio = likelihood_ratio(cases, controls, curve.counts(0), found.context.settings.intervals, "")
-            category = {"name": series.spelled(value, found.style), "cases": cases, "controls": controls}
+            category = {"name": series.described(value, found.style), "cases": cases, "controls": controls}
             values.setdefault("categories", []).append(category | {"likelihood_ratio": ratio})
         return values
 

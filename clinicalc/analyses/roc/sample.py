@@ -46,7 +46,8 @@ class Part:
                 "A ROC curve needs both groups."
             )
         curve, limits = roc_curve(values, diseased, direction == "lower"), numeric(self._data, column).limits
-        return Series(name, curve, no_value=len(gaps) - len(values), limits=limits)
+        labels = dict(self._data.column(column).value_labels)
+        return Series(name, curve, no_value=len(gaps) - len(values), limits=limits, value_labels=labels)
 
     def ranks(self, series: Series) -> Ranks:
         return ranks(self._values(series.name), series.curve.lower)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clinicalc.analyses.wording import shortened
 from clinicalc.data.dataset import fold, listed
 from clinicalc.data.numbers import quoted, read_number, spelling, split_bound
 from clinicalc.errors import Incomplete, InputError
@@ -36,11 +37,13 @@ class Series:
         no_value: int = 0,
         limits: Mapping[float, str] | None = None,
         categories: Mapping[float, str] | None = None,
+        value_labels: Mapping[float, str] | None = None,
     ) -> None:
         self.name, self.curve = name, curve
         self.no_value = no_value  # patients with a reference standard who lack this marker
         self.limits = limits or {}  # such as "<0.01", by the value that stands for it
         self.categories = categories or {}  # the words of a rating scale, by their place on it
+        self._value_labels = value_labels or {}  # what SPSS or Stata calls its codes
 
     @cached_property
     def average_precision(self) -> float:
@@ -55,6 +58,20 @@ class Series:
             if point and curve.values[point - 1] == value:
                 found[text] = curve.counts(point).positives - curve.counts(point - 1).positives
         return found
+
+    @cached_property
+    def tied(self) -> bool:
+        """Whether any case has the same value as a control."""
+        tp, fp = self.curve.tp, self.curve.fp
+        return bool(((tp[1:] > tp[:-1]) & (fp[1:] > fp[:-1])).any())
+
+    def unplaced(self, cutoff: Cutoff) -> dict[str, int]:
+        """The values such as <0.01 that could lie on either side of this cut-off, with how many have each."""
+        threshold = self.threshold(cutoff)
+        unsure = {
+            text for value, text in self.limits.items() if (threshold < value if text[0] in "<≤" else threshold > value)
+        }
+        return {text: count for text, count in self.beyond_limits.items() if text in unsure} if unsure else {}
 
     @cached_property
     def drawn(self) -> Whole:
@@ -86,13 +103,18 @@ class Series:
 
     def condition(self, cutoff: Cutoff, style: Style) -> str:
         """Who is positive, such as "≥ 1.8"."""
-        text, sign = self.spelled(cutoff.value, style), self._sign(cutoff.strict)
+        text, sign = self.described(cutoff.value, style), self._sign(cutoff.strict)
         if cutoff.value in self.limits and text[0] == self._sign(True) and not cutoff.strict:
             return f"{text[0]} {text[1:]}"
         return f"{sign} “{text}”" if cutoff.value in self.limits or self.categories else f"{sign} {text}"
 
     def label(self, cutoff: Cutoff, style: Style) -> str:
         return f"{self.name} {self.condition(cutoff, style)}"
+
+    def described(self, value: float, style: Style) -> str:
+        """A value with its label, if it has one: "3 (severe)"."""
+        text, label = self.spelled(value, style), self._value_labels.get(value)
+        return f"{text} ({shortened(label, 40)})" if label and not spelling(label) else text
 
     def spelled(self, value: float, style: Style) -> str:
         if self.categories:

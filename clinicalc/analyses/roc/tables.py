@@ -7,7 +7,7 @@ from clinicalc.analyses.base import Settings
 from clinicalc.analyses.roc.findings import Found, Group, Pair, RocFindings
 from clinicalc.analyses.roc.inputs import MOST_CATEGORIES
 from clinicalc.analyses.roc.series import Series
-from clinicalc.analyses.roc.words import how_chosen, looks_warning, whose
+from clinicalc.analyses.roc.words import how_chosen, looks_warning, unplaced, whose
 from clinicalc.data.numbers import quoted
 from clinicalc.report.blocks import Cell, Heading, LazyRows, Row, Table, facts_table
 from clinicalc.report.style import NOT_ESTIMABLE, Style, listed
@@ -100,6 +100,8 @@ def partial_table(found: RocFindings) -> Table | None:
         f"For {span.text(style)}, where a perfect test has {style.exact(round(span.high - span.low, 12)).text}. "
         f"Standardised, guessing has {style.exact(0.5).text} and a perfect test 1."
     )
+    if any((row.cells[2].value or 0) < 0.5 - 1e-9 for row in rows):
+        note += " The scale is not defined for an area below that of guessing, where it can fall under 0."
     headings, caption = (Heading("Marker", numeric=False), *columns), "Partial areas under the ROC curve."
     return Table("partial", "Partial area", headings, rows, caption, (note, *_part_notes(found)))
 
@@ -126,7 +128,7 @@ def cutoffs_table(found: RocFindings) -> Table:
 
 def _cutoff_rows(found: RocFindings, marker: Found, held_out: Found | None = None) -> list[Row]:
     style, settings, label = found.style, found.context.settings, marker.label(found.style)
-    first = Cell(label, note=how_chosen(found, marker))
+    first = Cell(label, note=f"{how_chosen(found, marker)} {unplaced(found, marker, held_out)}".strip())
     if not (marker.choice and marker.counts):
         return [Row((first, *[Cell(NOT_ESTIMABLE)] * 2))]
     rows = [Row((first, *_rates(marker.counts, settings)))]
@@ -181,7 +183,7 @@ def categories_table(found: RocFindings) -> Table | None:
     for value, cases, controls in category_counts(found, series):
         ratio = likelihood_ratio(cases, controls, series.curve.counts(0), found.context.settings.intervals, "")
         cells = style.count(cases), style.count(controls), style.estimate(ratio, style.number)
-        rows.append(Row((Cell(series.spelled(value, style)), *cells)))
+        rows.append(Row((Cell(series.described(value, style)), *cells)))
     groups = map(Heading, found.inputs.scenario.column_labels)
     headings = Heading(series.name, numeric=False), *groups, style.heading("Likelihood ratio")
     caption = f"The likelihood ratio of each category of {series.name}{whose(found)}."

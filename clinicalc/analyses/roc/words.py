@@ -1,5 +1,7 @@
 """A ROC analysis in sentences: plain words, and a Results section for a paper."""
 
+from collections import Counter
+
 from clinicalc.analyses.accuracy.words import plain_words, results_paragraph
 from clinicalc.analyses.roc.findings import Found, Group, RocFindings
 from clinicalc.analyses.roc.options import rule_text
@@ -8,6 +10,7 @@ from clinicalc.report.blocks import Text
 from clinicalc.report.style import listed
 
 _NAMED_PAIRS = 6
+_NAMED_LIMITS = 4
 
 
 def whose(found: RocFindings) -> str:
@@ -35,6 +38,20 @@ def how_chosen(found: RocFindings, marker: Found) -> str:
     if choice.beaten_by_nobody:
         text += " Calling nobody positive would cost less still."
     return text
+
+
+def unplaced(found: RocFindings, *markers: Found | None) -> str:
+    """Says so if a laboratory limit hides which side of the cut-off some values of one marker lie on."""
+    counts, style = Counter[str](), found.style
+    for marker in markers:
+        counts.update(marker.series.unplaced(marker.choice.cutoff) if marker and marker.choice else {})
+    if not counts:
+        return ""
+    limits = first_of([text.replace(".", style.mark) for text in counts][:_NAMED_LIMITS], len(counts), style)
+    return (
+        f"{style.counted(counts.total(), 'value')} given as {limits} could lie on either side of this cut-off, and "
+        "counted as lying just beyond the laboratory's limit."
+    )
 
 
 def looks_warning(found: RocFindings) -> str:
@@ -69,7 +86,7 @@ def optimism(found: RocFindings) -> str:
         return "This cut-off was fixed before the data were seen."
     if run := choice.validated:
         return (
-            "This cut-off was chosen on these same patients. On unseen ones, its rule gave "
+            "This cut-off was chosen on these same patients. Cross-validated, as if on new ones, its rule gave "
             f"{percent(run.sensitivity).text} sensitivity and {percent(run.specificity).text} specificity."
         )
     return "This cut-off was chosen on these same patients, so it will probably do less well in new ones."
@@ -84,7 +101,8 @@ def plain(found: RocFindings) -> Text:
     side = "lower" if marker.series.curve.lower else "higher"
     text = (
         f"Take one person with {condition} and one without: {style.percent(marker.auc.value or 0).text} of the time, "
-        f"the one with it has the {side} {marker.series.name}. Guessing would score 50%."
+        f"the one with it has the {side} {marker.series.name}{', counting ties as half' * marker.series.tied}. "
+        "Guessing would score 50%."
     )
     if (marker.auc.lower or 0) <= 0.5 <= (marker.auc.upper or 0):
         text += " These patients do not show that it does better than guessing."
@@ -93,7 +111,7 @@ def plain(found: RocFindings) -> Text:
         paragraphs.append(f"The AUC of {each.series.name} is under a half: check which values go with {condition}.")
     if found.at_cutoff:
         paragraphs += plain_words(found.at_cutoff).paragraphs
-    return Text("plain", "In plain words", tuple(filter(None, (*paragraphs, optimism(found)))))
+    return Text("plain", "In plain words", tuple(filter(None, (*paragraphs, unplaced(found, marker), optimism(found)))))
 
 
 def results(found: RocFindings) -> Text:
@@ -138,11 +156,11 @@ def _areas(found: RocFindings, group: Group) -> str:
             sentences.append(f"Its partial AUC for {found.span.text(style)} was {partial}")
     for pair in group.pairs if len(group.pairs) <= _NAMED_PAIRS else ():
         test = pair.comparison
-        if test.p is not None:
+        if test.difference.value is not None:
             sentences.append(
                 f"In the {style.people(test.cases + test.controls)} participants with both, the AUC of {pair.first} "
                 f"minus that of {pair.second} was {style.phrase(test.difference, style.index)}, "
-                + style.p_phrase(test.p)
+                + ("which DeLong's method could not test" if test.p is None else style.p_phrase(test.p))
             )
     return " ".join(f"{sentence}." for sentence in sentences)
 
@@ -157,4 +175,4 @@ def _cutoffs(found: RocFindings) -> str:
             f" In cross-validation, this rule gave a sensitivity of {style.percent(run.sensitivity).text} and a "
             f"specificity of {style.percent(run.specificity).text}."
         )
-    return text
+    return f"{text} {unplaced(found, found.reported)}".strip()

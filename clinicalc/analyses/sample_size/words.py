@@ -2,6 +2,7 @@
 
 from clinicalc.analyses.sample_size.plan import Plan
 from clinicalc.report.style import interval_text, listed
+from clinicalc.stats.prevalence import whole_people
 
 SIDES = {"sensitivity": "with", "specificity": "without"}
 
@@ -33,10 +34,11 @@ def protocol(plan: Plan) -> str:
 def plain_words(plan: Plan) -> tuple[str, ...]:
     style, key = plan.settings.style, plan.deciding
     need, side = plan.needs[key], SIDES[key]
+    group = need.group if need.reached == need.total else max(need.group, whole_people(need.total * need.share))
     advice = f"Recruit {style.counted(plan.recruits(plan.total), 'patient')}"
     advice += f", so that {style.people(plan.total)} remain after drop-out." if plan.dropout else "."
     advice += (
-        f" The {key} sets this number: it needs {style.counted(need.group, 'patient')} {side} the condition. Chance "
+        f" The {key} sets this number: it needs {style.counted(group, 'patient')} {side} the condition. Chance "
         "may bring fewer, so it is safest to recruit until you have them."
     )
     expected = style.exact_percent(need.expected).text

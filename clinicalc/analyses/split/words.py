@@ -11,12 +11,14 @@ RULE = (
     "that allows it, else 60/40, else cross-validation."
 )
 _CAVEAT = (
-    "No independent test set was held out. Cross-validated results describe the procedure rather than one final "
+    "No independent test set {} held out. Cross-validated results describe the procedure rather than one final "
     "cut-off or model, their confidence intervals tend to be too narrow, and they need confirming in new patients."
 )
 _RULE_METHOD = Method(
     f"A held-out part was taken to need at least {ENOUGH} participants with the condition and {ENOUGH} without.",
     (
+        "Vergouwe Y, Steyerberg EW, Eijkemans MJC, Habbema JDF. Substantial effective sample sizes were required for "
+        "external validation studies of predictive logistic regression models. J Clin Epidemiol 2005;58:475–483.",
         "Collins GS, Ogundimu EO, Altman DG. Sample size considerations for the external validation of a "
         "multivariable prognostic model: a resampling study. Stat Med 2016;35:214–226.",
     ),
@@ -51,7 +53,8 @@ def results(plan: Plan, sample: Sample | None, seed: int) -> tuple[str, ...]:
         f"{'were' if sample else 'will be'} divided at random{f' (seed {seed})' if sample else ''}, stratified by "
         f"outcome, into {parts}."
     )
-    sentences = (text, left_out(plan, sample), _CAVEAT if plan.design == "cross-validation" else "")
+    caveat = _CAVEAT.format("was" if sample else "will be")
+    sentences = (text, left_out(plan, sample), caveat if plan.design == "cross-validation" else "")
     return (" ".join(filter(None, sentences)),)
 
 
