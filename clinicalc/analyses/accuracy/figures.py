@@ -123,7 +123,10 @@ def fagan(findings: Findings) -> Figure:
             Line([0, 2, _NAN] * len(starts), y, colour, "solid" if colour == "orange" else "dashed", 2, legend)
         )
         marks.append(Points([2] * len(ends), [height for height, _ in ends], colour))
-        marks += [Label(2, height, style.percent(end).text, colour, "above-left", True) for height, end in ends]
+        for (height, end), left in zip(ends, y[::3], strict=True):  # each on the side away from its line
+            marks.append(
+                Label(2, height, style.percent(end).text, colour, ("above-left", "below-left")[left > height], True)
+            )
     reach = math.ceil(reach - 1e-9)
     x = Axis(-0.5, 2.5, ticks=((0, "Before the test"), (1, "Likelihood ratio"), (2, "After the test")))
     caption = (
