@@ -18,10 +18,8 @@ def write(document: Document, file: BinaryIO, pictures: Pictures | None, progres
     writer = csv.writer(codecs.getwriter("utf-8")(file), delimiter=";" if document.mark == "," else ",")
     for item, step in document.walk(progress, whole_tables=True):
         match item:
-            case Headline(text, level):
-                writer.writerows(
-                    [[], [defused(text)]] if level and item is not document.items[0] else [[defused(text)]]
-                )
+            case Headline(text):
+                writer.writerows([[]] * (item is not document.items[0]) + [[defused(text)]])
             case Paragraph(text, lead):
                 writer.writerow([defused(f"{lead} {text}".strip())])
             case Reference(number, text):

@@ -32,10 +32,10 @@ class Sheet:
     def rows(self, progress: Progress) -> Iterator[list[Cell]]:
         """Their text is not yet clean."""
         grid, table = self._grid, self._grid.table
-        for index in grid.places(progress):
+        for index, row in zip(grid.places(progress), table.rows, strict=True):
             cells: list[Cell] = []
             if self._split:
-                for heading, cell in zip(table.headings, table.rows[index].cells, strict=True):
+                for heading, cell in zip(table.headings, row.cells, strict=True):
                     cells.append(cell)
                     if heading.interval:
                         cells += cell.limits or _NO_LIMITS

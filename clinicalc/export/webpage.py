@@ -23,7 +23,7 @@ from clinicalc.report.layout import Printed
 _STYLE = """
 :root { color-scheme: only light }
 body { font: 11pt/1.45 Arial, "Liberation Sans", "Malgun Gothic", sans-serif; color: #000; background: #fff;
-  max-width: 50em; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word }
+  max-width: 50em; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word; word-break: keep-all }
 h1 { font-size: 18pt } h2 { font-size: 14pt; margin: 1.6em 0 .4em } h3 { font-size: 11pt; margin: 1.2em 0 .3em }
 h1, h2, h3, caption { break-after: avoid }
 p { margin: 0 0 .6em }

@@ -39,7 +39,10 @@ _NOT_IN_NAMES = re.compile(r"[][:*?/\\'\s\U00010000-\U0010ffff]+")
 _PORTRAIT = 110  # characters; a wider table is printed across the page
 _FONT = {"font_name": "Arial", "font_size": 10}
 _ZIPPED_BYTES_PER_CELL = 9  # roughly, for the progress of the last step
-_SIDES = {False: {"align": "left", "indent": 1}, True: {"align": "right"}}  # the indent parts words from numbers
+_SIDES: dict[bool, dict[str, Any]] = {
+    False: {"align": "left", "indent": 1},  # which parts words from the numbers before them
+    True: {"align": "right"},
+}
 _LOOKS: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 16, "text_wrap": True},
     "heading": {"bold": True, "font_size": 13, "text_wrap": True},

@@ -1,6 +1,6 @@
 """The pieces of a report. Every string in them is plain text, never markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, overload
 
 from msgspec import Struct
@@ -42,6 +42,9 @@ class LazyRows(Sequence[Row]):
 
     def __len__(self) -> int:
         return len(self._places)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self._make, self._places)
 
     @overload
     def __getitem__(self, index: int) -> Row: ...

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from clinicalc.analyses.base import Settings
 from clinicalc.errors import InputError
 from clinicalc.export.formats import FORMATS
+from clinicalc.gui.documents import LAST_FOLDER
 from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.output.choosing import Choice, PartsDialog
 from clinicalc.gui.output.pages import paginate
@@ -25,8 +26,6 @@ from clinicalc.report.blocks import Block, Text
 from clinicalc.report.document import Document, clean, excerpt
 from clinicalc.report.figures import Figure
 from clinicalc.study.report import outcomes_of, study_document
-
-_FOLDER = "export/folder"
 
 
 def save_block(parent: QWidget, block: Block, settings: Settings) -> None:
@@ -86,12 +85,12 @@ def ask_path(parent: QWidget, purpose: str, name: str, formats: Mapping[str, str
     first = next(iter(formats))
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     stem = re.sub(r'[\\/:*?"<>|\s]+', " ", clean(name))[:80].strip(" .") or "Report"
-    start = Path(str(QSettings().value(_FOLDER, documents))) / f"{stem}{first}"
+    start = Path(str(QSettings().value(LAST_FOLDER, documents))) / f"{stem}{first}"
     typed, chosen = QFileDialog.getSaveFileName(parent, purpose, str(start), ";;".join(filters))
     if not typed:
         raise Cancelled
     path = Path(typed)
-    QSettings().setValue(_FOLDER, str(path.parent))
+    QSettings().setValue(LAST_FOLDER, str(path.parent))
     if path.suffix.lower() in formats:
         return path
     # The file dialog has asked only about the name as it was typed.
