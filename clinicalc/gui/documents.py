@@ -15,6 +15,7 @@ from clinicalc.gui.widgets.basics import ask, literal, tell
 from clinicalc.progress import Cancelled
 from clinicalc.study.model import SUFFIX, Study
 
+LAST_FOLDER = "folder"  # the setting that every file dialog starts from
 _MOST_RECENT = 8
 Stamp = tuple[int, int] | None  # a file's size and time of last change
 
@@ -59,7 +60,9 @@ class Documents(QObject):
 
         data = " ".join(f"*{suffix}" for suffix in SUFFIXES)
         kinds = f"Studies and data (*{SUFFIX} {data});;clinicalc studies (*{SUFFIX});;All files (*)"
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a study or data", str(self._folder()), kinds)
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        folder = str(QSettings().value(LAST_FOLDER, documents))
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a study or data", folder, kinds)
         return Path(name) if name else None
 
     def open(self, path: Path) -> None:
@@ -126,12 +129,8 @@ class Documents(QObject):
         if menu.isEmpty():
             menu.addAction("No recent studies").setEnabled(False)
 
-    def _folder(self) -> Path:
-        known = self._model.path or next(iter(recent_files()), None)
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        return known.parent if known else Path(documents)
-
 
 def _remember(path: Path) -> None:
+    QSettings().setValue(LAST_FOLDER, str(path.parent))
     paths = list(dict.fromkeys([path, *recent_files()]))[:_MOST_RECENT]
     QSettings().setValue("recent", "\n".join(map(str, paths)))

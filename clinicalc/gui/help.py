@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from clinicalc import __version__
-from clinicalc.gui.theme import RESOURCES, theme
+from clinicalc.gui.theme import RESOURCES
 from clinicalc.gui.widgets.basics import button, column, message, row
 
 MANUAL = Path(str(files("clinicalc.manual")))
@@ -42,7 +42,7 @@ class Manual(QDialog):
         if target.isLocalFile() and Path(target.toLocalFile()).is_file():
             self.browser.setSource(target)
 
-    def _tidy(self) -> None:
+    def _tidy(self, page: QUrl) -> None:
         """Qt's Markdown sets pictures at full size, and tables and paragraphs too tightly."""
         document = self.browser.document()
         edit = QTextCursor(document)
@@ -51,7 +51,7 @@ class Manual(QDialog):
             if isinstance(frame, QTextTable):
                 look = frame.format()
                 look.setCellPadding(5)
-                look.setBorderBrush(theme.colours.of("faint"))
+                look.setBorder(0)
                 frame.setFormat(look)
         block = document.begin()
         while block.isValid():
@@ -63,13 +63,13 @@ class Manual(QDialog):
             block = block.next()
         found = document.find("\N{OBJECT REPLACEMENT CHARACTER}")
         while not found.isNull():
-            self._fit_picture(found)
+            self._fit_picture(found, page)
             found = document.find("\N{OBJECT REPLACEMENT CHARACTER}", found)
         edit.endEditBlock()
 
-    def _fit_picture(self, place: QTextCursor) -> None:
+    def _fit_picture(self, place: QTextCursor, page: QUrl) -> None:
         look = place.charFormat().toImageFormat()
-        picture = QImage(self.browser.source().resolved(QUrl(look.name())).toLocalFile())
+        picture = QImage(page.resolved(QUrl(look.name())).toLocalFile())  # the browser's source is still the last page
         if look.isValid() and not picture.isNull():
             width, ratio = min(picture.width(), self.width() - 90), self.devicePixelRatioF()
             picture = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)

@@ -42,6 +42,8 @@ def build_menus(window: Window) -> list[QAction]:
     _add(menu, "Export the &whole study…", partial(window.export, whole=True), "Ctrl+Shift+E")
     needy.append(_add(menu, "&Print this analysis…", window.print_out, _KEY.Print))
     _add(menu, "Prin&t the whole study…", partial(window.print_out, whole=True), "Ctrl+Shift+P")
+    handout = _add(menu, "Print &for a patient…", window.print_handout)
+    menu.aboutToShow.connect(lambda: handout.setEnabled(window.page.handout() is not None))
     menu.addSeparator()
     _add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -51,7 +53,7 @@ def build_menus(window: Window) -> list[QAction]:
     redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
     menu.addActions([undo, redo])
     menu.addSeparator()
-    needy.append(_add(menu, "&Copy the main table", window.copy_main_table, "Ctrl+Shift+C"))
+    _add(menu, "&Copy the main table", window.copy_main_table, "Ctrl+Shift+C")
     _add(menu, "Pas&te", window.paste, _KEY.Paste)
     menu.addSeparator()
     menu.addMenu(sidebar.add_menu)
@@ -69,7 +71,7 @@ def build_menus(window: Window) -> list[QAction]:
         item.setChecked(choice == theme.choice)
 
     menu = bar.addMenu("&Help")
-    _add(menu, "&Manual", partial(window.show_help, "guide.md"), "F1")
+    _add(menu, "&Guide", partial(window.show_help, "guide.md"), "F1")
     _add(menu, "M&ethods and formulas", partial(window.show_help, "methods/README.md"))
     _add(menu, "&About clinicalc", window.show_about)
     return needy

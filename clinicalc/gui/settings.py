@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QInputDialog, QMenu
 
 from clinicalc.analyses.base import Settings
 from clinicalc.analyses.form import read_confidence
 from clinicalc.errors import InputError
 from clinicalc.gui.models.study import StudyModel
-from clinicalc.gui.widgets.basics import looking, tell
+from clinicalc.gui.widgets.basics import Button, looking, tell
 
 _METHODS = {"score": "Score methods (recommended)", "classic": "Classic methods, as in MedCalc, epiR and pROC"}
 
@@ -22,7 +23,7 @@ def local_settings() -> Settings:
     return Settings(decimal_mark="," if locale.decimalPoint() == "," else ".", paper="Letter" if letter else "A4")
 
 
-class SettingsButton(QPushButton):
+class SettingsButton(Button):
     def __init__(self, model: StudyModel) -> None:
         super().__init__()
         looking(self, "menu").setAccessibleName("Confidence level, methods and number format")
@@ -39,8 +40,8 @@ class SettingsButton(QPushButton):
 
     def _fill(self) -> None:
         menu, settings = self.choices, self._model.study.settings
-        for submenu in menu.findChildren(QMenu):
-            submenu.deleteLater()
+        for old in (*menu.findChildren(QMenu), *menu.findChildren(QActionGroup)):
+            old.deleteLater()
         menu.clear()
         levels = sorted({0.9, 0.95, 0.99, settings.confidence})
         self._offer(
@@ -58,8 +59,9 @@ class SettingsButton(QPushButton):
         self._offer(menu.addMenu("Paper"), "paper", {"A4": "A4", "Letter": "Letter"})
 
     def _offer(self, menu: QMenu, setting: str, options: Mapping[Any, str]) -> None:
+        group = QActionGroup(menu)
         for value, text in options.items():
-            action = menu.addAction(text)
+            action = group.addAction(menu.addAction(text))
             action.setCheckable(True)
             action.setChecked(value == getattr(self._model.study.settings, setting))
             action.triggered.connect(lambda _=False, value=value: self._model.set_settings(**{setting: value}))

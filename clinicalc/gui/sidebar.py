@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QDropEvent, QFontMetrics, QKeySequence, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QListView, QMenu, QStyle, QStyleOptionViewItem, QWidget
 
@@ -65,7 +65,7 @@ class _Delegate(LiveDelegate):
         return _ROW
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        editor.setGeometry(option.rect.adjusted(4, 4, -4, -21))
+        editor.setGeometry(option.rect.adjusted(4, 5, -4, -7))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, area = theme.colours, option.rect.adjusted(1, 1, -1, -3)
@@ -77,15 +77,16 @@ class _Delegate(LiveDelegate):
             painter.setBrush(colours.of("card"))
             painter.drawRoundedRect(area, 6, 6)
         name = stronger(option.font) if current else option.font
-        lines = (
-            (index.data(), name, "blue" if current else "ink", 4),
-            (index.data(Qt.ItemDataRole.AccessibleDescriptionRole), font(11), "muted", 23),
-        )
+        kind = index.data(Qt.ItemDataRole.AccessibleDescriptionRole)
+        alone = index.data() == kind  # until it is renamed, the second line would only repeat the first
+        lines = [(index.data(), name, "blue" if current else "ink", 13 if alone else 4)]
+        lines += [] if alone else [(kind, font(11), "muted", 23)]
         for text, face, colour, down in lines:
             line = QRect(area.left() + 9, area.top() + down, area.width() - 14, 20)
             painter.setFont(face)
             painter.setPen(colours.of(colour))
-            text = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+            # Copies differ only in their ending.
+            text = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
             painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
         painter.restore()
 
@@ -112,6 +113,8 @@ class _List(QListView):
 
 
 class Sidebar(QFrame):
+    wanted = Signal()  # it has to be on screen for what comes next
+
     def __init__(self, model: StudyModel) -> None:
         super().__init__()
         looking(self, "sidebar").setFixedWidth(180)
@@ -172,6 +175,7 @@ class Sidebar(QFrame):
         self._model.show(entries[(self.list.currentIndex().row() + by) % len(entries)].id)
 
     def rename(self) -> None:
+        self.wanted.emit()
         self.list.edit(self.list.currentIndex())
 
     def duplicate(self) -> None:

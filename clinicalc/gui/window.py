@@ -4,11 +4,11 @@ from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSettings, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QStackedWidget
 
 from clinicalc.analyses.registry import module_name
-from clinicalc.gui.documents import Documents, new_study
+from clinicalc.gui.documents import LAST_FOLDER, Documents, new_study
 from clinicalc.gui.menus import build_menus
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.models.study import StudyModel
@@ -22,6 +22,8 @@ from clinicalc.gui.widgets.tabbing import move_focus, tab_stops
 from clinicalc.report.blocks import Table
 from clinicalc.study.model import SUFFIX
 
+_ROOM_FOR_SIDEBAR = 1080  # in a narrower window it would push the results below the entries
+
 
 class Window(QMainWindow):
     def __init__(self) -> None:
@@ -33,6 +35,9 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(self.model)
         self.settings = SettingsButton(self.model)
         self.export_button = button("Export report…", self.export, "primary")
+        self.sidebar_button = button("Analyses", self.toggle_sidebar, name="Show or hide the list of analyses")
+        self._narrow = False
+        self.sidebar_button.hide()
         self.title = ShortLabel("title")
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
@@ -43,7 +48,7 @@ class Window(QMainWindow):
         self._notices.addWidget(self._warning)
         self._shown = (self.model.evaluator, 0)
 
-        header = row((self.title, 1), self.settings, self.export_button, gap=10)
+        header = row(self.sidebar_button, (self.title, 1), self.settings, self.export_button, gap=10)
         header.setContentsMargins(16, 11, 14, 11)
         self.setCentralWidget(
             panel(row(self.sidebar, (column(header, (self._stack, 1), self._notices, gap=0), 1), gap=0))
@@ -53,6 +58,7 @@ class Window(QMainWindow):
         self.model.outcome_changed.connect(self._allow_export)
         self.model.undo_stack.cleanChanged.connect(self._show_file_name)
         self.model.saved.connect(self._show_file_name)
+        self.sidebar.wanted.connect(self.sidebar.show)
         self.recovery.failed.connect(self._warn)
         self._show_entry()
         self._allow_export()
@@ -84,6 +90,8 @@ class Window(QMainWindow):
             # The page must first show the fields that suit this analysis.
             self.page.binder.send_inputs()
             self.page.start_typing()
+            if isinstance(field := self.focusWidget(), QLineEdit):
+                field.selectAll()  # as Tab does: typing replaces a number, and does not join it
 
     def _show_file_name(self) -> None:
         self.setWindowTitle(f"{self.model.title.replace('[*]', '[*][*]')}[*] – clinicalc")
@@ -110,6 +118,15 @@ class Window(QMainWindow):
 
         print_report(self, self.model, None if whole else self.model.current_id)
 
+    def print_handout(self) -> None:
+        from clinicalc.gui.output.dialogs import print_report
+
+        if handout := self.page.handout():
+            print_report(self, self.model, None, handout)
+
+    def toggle_sidebar(self) -> None:
+        self.sidebar.setVisible(self.sidebar.isHidden())
+
     def copy_main_table(self) -> None:
         """The first table that the page shows."""
         cards = (stop.parentWidget() for stop in tab_stops(self.page))
@@ -135,12 +152,19 @@ class Window(QMainWindow):
 
     def open(self, path: Path) -> None:
         """A study takes this one's place. Any other file is data."""
+        QSettings().setValue(LAST_FOLDER, str(path.absolute().parent))
         if path.suffix.lower() == SUFFIX:
             self.documents.open(path)
         else:
             from clinicalc.gui.data.importing import open_data
 
             open_data(self, self.model, path)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (narrow := self.width() < _ROOM_FOR_SIDEBAR) != self._narrow:
+            self._narrow = narrow
+            self.sidebar.setHidden(narrow)
+            self.sidebar_button.setVisible(narrow)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):

@@ -48,9 +48,9 @@ def click(window, widget):
 
 def pick(window, drop_down, text):
     """Chooses an item of a drop-down with the arrow keys."""
+    drop_down.showPopup()
     index = drop_down.findText(text)
     assert index >= 0, [drop_down.itemText(at) for at in range(drop_down.count())]
-    drop_down.showPopup()
     drop_down.view().setCurrentIndex(drop_down.model().index(index, 0))
     QTest.keyClick(drop_down.view(), Qt.Key.Key_Return)
     window.activateWindow()  # with no window manager, the closed list would keep the keyboard

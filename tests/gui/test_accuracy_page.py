@@ -1,9 +1,12 @@
+import pypdf
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
+from clinicalc.gui.output.preview import Preview
 from tests.gui.driving import click, pick, press, retype, shown_rows, type_keys
 
 COUNTS = "670\t202\t74\t640"  # epiR's example, whose limits are in the conformance cases
@@ -149,3 +152,32 @@ def test_the_example_is_named_as_one(window):
     click(window, window.page.notice.example)
     assert window.title.text().startswith("Example")
     assert window.export_button.isEnabled()
+
+
+def test_copy_takes_the_rows_that_are_shown(window):
+    type_keys(window, COUNTS)
+    click(window, window.page.tables.copy_link)
+    assert "Youden" not in QApplication.clipboard().text()
+    click(window, window.page.tables.table.more)
+    click(window, window.page.tables.copy_link)
+    assert "Youden" in QApplication.clipboard().text()
+
+
+def test_a_patient_gets_the_plain_words_and_the_crowd_on_one_page(window, tmp_path, monkeypatch):
+    def to_file(dialog):
+        dialog.printer().setOutputFileName(str(tmp_path / "handout.pdf"))
+        return True
+
+    monkeypatch.setattr(Preview, "exec", lambda _: True)
+    monkeypatch.setattr(QPrintDialog, "exec", to_file)
+    click(window, window.page.switch)
+    type_keys(window, "99\t99")
+    assert window.page.handout() is None
+    retype(window, window.page.prevalence.fields[0], "0.1")
+    menu = window.menuBar().actions()[0].menu()
+    menu.popup(window.pos())
+    QTest.keyClick(menu, "f")
+    (page,) = pypdf.PdfReader(tmp_path / "handout.pdf").pages
+    text = " ".join(page.extract_text().split())
+    assert all(words in text for words in ("1,098", "9.0%", "999 healthy"))
+    assert "likelihood" not in text

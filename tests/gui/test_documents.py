@@ -124,3 +124,12 @@ def test_work_comes_back_after_a_kill_while_typing(open_window, tmp_path, reques
     assert cells(window)[:3] == ["90", "27", "1,0"]
     assert cells(window)[3].startswith("7")
     assert window.isWindowModified()
+
+
+def test_saving_starts_in_the_folder_of_the_data(window, tmp_path, monkeypatch):
+    starts = []
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: starts.append(given[2]) or ("", ""))
+    (data := tmp_path / "audit.csv").write_text("ill,level\nyes,2\nno,1\n")
+    window.open(data)
+    window.documents.save()
+    assert starts == [str(tmp_path / "Untitled study.clinicalc")]

@@ -246,3 +246,19 @@ def test_the_example_by_keyboard_with_names_for_everything(window):
     QTest.keyClick(page.choices.markers.ticks, Qt.Key.Key_Escape)
     assert page.choices.markers.currentText() == "troponin, score, albumin"
     assert not page.choices.markers.menu.isVisible()
+
+
+def test_new_data_lead_to_the_reference_standard_with_its_likeliest_column_first(window):
+    page = show(window, RocInputs(data=Dataset.typed("Three", {"age": ["50", "61", "72"], "ill": ["no", "yes", "no"]})))
+    assert QApplication.focusWidget() is page.choices.outcome
+    press(window, "Space")
+    QTest.keyClick(page.choices.outcome.view(), Qt.Key.Key_Return)
+    settle(window)
+    assert (window.model.entry.inputs.outcome, page.choices.positive.currentText()) == ("ill", "yes")
+
+
+def test_any_marker_can_be_turned_from_the_top_card(window):
+    page = show(window, RocInputs(data=DATA, outcome="ill", markers=(Marker("level"), Marker("falls"))))
+    pick(window, page.choices.direction, "lower falls")
+    assert window.model.entry.inputs.markers == (Marker("level"), Marker("falls", "lower"))
+    assert page.choices.direction.currentText() == "lower falls"

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 from clinicalc.analyses.registry import analysis
 from clinicalc.data.dataset import Dataset, unused_name
 from clinicalc.errors import InputError
+from clinicalc.gui.documents import LAST_FOLDER
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.tasks import run_task
@@ -21,8 +22,6 @@ from clinicalc.progress import Cancelled
 
 if TYPE_CHECKING:
     from clinicalc.gui.data.loading import Source
-
-_FOLDER = "data/folder"
 
 
 def use_data(model: StudyModel, data: Dataset) -> None:
@@ -42,9 +41,9 @@ def _ask_path(parent: QWidget, purpose: str) -> Path | None:
 
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     kinds = f"Data files ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, purpose, str(QSettings().value(_FOLDER, documents)), kinds)
+    name, _ = QFileDialog.getOpenFileName(parent, purpose, str(QSettings().value(LAST_FOLDER, documents)), kinds)
     if name:
-        QSettings().setValue(_FOLDER, str(Path(name).parent))
+        QSettings().setValue(LAST_FOLDER, str(Path(name).parent))
     return Path(name) if name else None
 
 

@@ -5,11 +5,12 @@ from clinicalc.analyses.accuracy.result import CELLS, INDETERMINATE_CELLS, Accur
 from clinicalc.analyses.accuracy.scenario import DESIGNS
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.pages.base import Page
-from clinicalc.gui.widgets.basics import Card, SideBySide, captioned, column, label, link, panel, row
+from clinicalc.gui.widgets.basics import Card, SideBySide, captioned, column, label, link, panel, row, tip
 from clinicalc.gui.widgets.counts import CountGrid, Shape
 from clinicalc.gui.widgets.fields import Check, Choice, Faults, TextField, shown_when
 from clinicalc.gui.widgets.results import ResultCard
 from clinicalc.gui.widgets.scenario import PrevalenceCard, two_by_two
+from clinicalc.report.document import Document, Headline, excerpt
 
 
 def _shape(inputs: AccuracyInputs) -> Shape:
@@ -63,6 +64,8 @@ class AccuracyPage(Page):
         self.condition = TextField(binder, "scenario.condition", "Name of the condition")
         self.design = Choice(binder, "scenario.design", "Design", DESIGNS)
         self.indeterminate = Check(binder, "indeterminate", "Indeterminate results")
+        self.indeterminate.setToolTip(tip("For tests that were invalid, failed or could not be read."))
+        self.indeterminate.clicked.connect(lambda ticked: self.grid.tiles[4].setFocus() if ticked else None)
 
         rates = row(captioned("Sensitivity", self.sensitivity), captioned("Specificity", self.specificity))
         leaflet = panel(column(rates, Faults(binder, "sensitivity", "specificity"), gap=4))
@@ -96,6 +99,14 @@ class AccuracyPage(Page):
 
     def start_typing(self) -> None:
         (self.grid.tiles[0] if self.binder.inputs.source == "counts" else self.sensitivity).setFocus()
+
+    def handout(self) -> Document | None:
+        """The plain words, and the crowd that is on screen."""
+        if not (self.crowd.block and self.words.blocks):
+            return None
+        paper, title = self.binder.model.study.settings.paper, "What your test result means"
+        words, crowd = excerpt(self.words.blocks[0], paper), excerpt(self.crowd.block, paper)
+        return Document(title, (Headline(title, 0), *words.items[1:], *crowd.items), paper)
 
     def paste(self, text: str) -> None:
         self.grid.paste(text)

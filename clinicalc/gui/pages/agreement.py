@@ -63,7 +63,7 @@ class AgreementPage(PlainPage):
             captioned("Weights, for ordered categories", self.weights),
             links=(self.switch,),
         )
-        self.lay_out_entries(card, width=420)
+        self.lay_out_entries(card)
         self.tables.waiting = "Observed agreement and kappa appear here as you type."
         self.figures.waiting = "Where the two raters agree, and where they part."
         binder.on_inputs(self._show_inputs)

@@ -9,7 +9,10 @@ from clinicalc.gui.widgets.notice import Notice
 from clinicalc.gui.widgets.results import ResultCard
 from clinicalc.gui.widgets.tabbing import tab_stops
 from clinicalc.report.blocks import Table
+from clinicalc.report.document import Document
 from clinicalc.report.figures import Figure
+
+_ENTRIES_WIDTH = 380
 
 
 class Page(QScrollArea):
@@ -31,8 +34,11 @@ class Page(QScrollArea):
 
     def start_typing(self) -> None:
         """Puts the cursor where the user begins."""
-        if first := next((stop for stop in tab_stops(self) if stop.focusPolicy() & Qt.FocusPolicy.ClickFocus), None):
-            first.setFocus()
+        next(tab_stops(self)).setFocus()
+
+    def handout(self) -> Document | None:
+        """One page that a patient can take home, if this analysis has one."""
+        return None
 
     def paste(self, text: str) -> None:
         """Paste, when no field takes it. A page that reads files takes a pasted table as its data."""
@@ -52,7 +58,8 @@ class Page(QScrollArea):
 class PlainPage(Page):
     """Entries and plain words on the left; every table above every figure on the right."""
 
-    def lay_out_entries(self, *entries: Part, width: int = 380, most_rows: int = 8) -> None:
+    def lay_out_entries(self, *entries: Part, table_width: int = 440, most_rows: int = 8) -> None:
+        """The results go below the entries when there is not `table_width` left for them."""
         self.words = self.plain_words()
         self.tables = ResultCard(
             self.binder, "Results", lambda b: isinstance(b, Table) and b.key != "inputs", most_rows=most_rows
@@ -60,6 +67,6 @@ class PlainPage(Page):
         self.figures = ResultCard(self.binder, "Figure", lambda block: isinstance(block, Figure))
         self.words.setMinimumHeight(150)
         left = panel(column(*entries, (self.words, 1)))
-        left.setMinimumWidth(width)
+        left.setMinimumWidth(_ENTRIES_WIDTH)
         right = column((self.tables, 2), (self.figures, 3))
-        self.lay_out((SideBySide((left, width), (right, 1150 - width), fold_below=width + 440), 1))
+        self.lay_out((SideBySide((left, 1), (right, 2), fold_below=_ENTRIES_WIDTH + table_width), 1))

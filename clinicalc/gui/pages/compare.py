@@ -47,7 +47,9 @@ class ComparePage(PlainPage):
             shown_when(binder, self._columns(), lambda inputs: inputs.source == "columns"),
             shown_when(binder, self._tables(), lambda inputs: inputs.source == "tables"),
         )
-        self.lay_out_entries(Card("Two tests", self.source, row(*self.names), *shown))
+        self.lay_out_entries(Card("Two tests", self.source, row(*self.names), *shown), table_width=620)
+        self.tables.waiting = "The differences in sensitivity and specificity appear here."
+        self.figures.waiting = "Which test is better, and by how much."
         binder.on_inputs(self._show_inputs)
 
     def _typed(self) -> QWidget:

@@ -28,6 +28,8 @@ class SampleSizePage(PlainPage):
         self.protocol = ResultCard(binder, "For the protocol", ("results",), waiting="A sentence for your protocol.")
         self.protocol.setMinimumHeight(190)
         self.lay_out_entries(assumptions, self.protocol)
+        self.tables.waiting = "The number of patients appears here as you type."
+        self.figures.waiting = "How the margin narrows with more patients."
 
     def plain_words(self) -> ResultCard:
         return ResultCard(self.binder, "In plain words", ("plain",), waiting="How many patients to recruit, and why.")

@@ -31,6 +31,8 @@ class SplitPage(PlainPage):
         typed = shown_when(binder, self._typed(), lambda inputs: not _has_data(inputs))
         patients = Card("Patients", typed, shown_when(binder, self._columns(), _has_data), links=(self.switch,))
         self.lay_out_entries(patients, self._design())
+        self.tables.waiting = "The ways to divide your patients appear here as you type."
+        self.figures.waiting = "The confidence interval to expect from each."
         binder.on_inputs(self._show_inputs)
         binder.on_outcome(self._show_outcome)
 

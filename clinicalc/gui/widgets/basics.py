@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -67,9 +67,19 @@ class ShortLabel(QLabel):
         QPainter(self).drawText(self.rect(), self.alignment(), text)
 
 
+class Button(QPushButton):
+    """Enter presses it, as it does a link in a browser. Qt's buttons take only the space bar."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+
 def button(text: str, action: Callable[[], object] | None = None, look: str = "", name: str = "") -> QPushButton:
     """Looks are "primary", "menu" and "link". `name` is for screen readers, if the text alone is unclear."""
-    made = looking(QPushButton(text, autoDefault=False), look)
+    made = looking(Button(text, autoDefault=False), look)
     made.setAccessibleName(name)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QSizePolicy, QWidget
 
 from clinicalc.data.blocks import CountBlock, read_count_block, split_block
@@ -212,7 +212,8 @@ class CountGrid(QWidget):
         tile.path = shape.paths[line][at] if shape.paths else ""
         tile.caption = shape.captions[index] if index < len(shape.captions) else ""
         tile.setAccessibleName(", ".join(filter(None, (tile.caption, shape.rows[line], shape.columns[at]))))
-        tile.setMinimumWidth(88 if tile.caption else 36)
+        widest = max(map(QFontMetrics(font(11)).horizontalAdvance, shape.captions), default=0)
+        tile.setMinimumWidth(max(88, widest + 10) if tile.caption else 36)
         tile.setReadOnly(not shape.paths)
         tile.setFocusPolicy(Qt.FocusPolicy.StrongFocus if shape.paths else Qt.FocusPolicy.NoFocus)
         restyle(tile, "look", "wrong" if shape.diagonal and line != at else "right")

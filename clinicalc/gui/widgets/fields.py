@@ -1,20 +1,38 @@
 """Entry fields, each tied to one of the current analysis's inputs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QMenu, QStyleOptionComboBox, QWidget
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QEnterEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QWidget,
+)
 
-from clinicalc.data.columns import categories
-from clinicalc.errors import Incomplete, InputError
+from clinicalc.data.dataset import Dataset
+from clinicalc.errors import Incomplete
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.theme import theme
-from clinicalc.gui.widgets.basics import looking, restyle
+from clinicalc.gui.widgets.basics import looking, restyle, tip
+from clinicalc.gui.widgets.tabbing import next_entry
 from clinicalc.study.evaluate import Outcome
 
-_MOST_LEVELS = 200
 _ARROW_AND_PADDING = 38
 
 
@@ -70,8 +88,7 @@ class TextField(QLineEdit):
         if event.matches(QKeySequence.StandardKey.Paste):
             self.paste_clipboard()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.returnPressed.emit()
-            self.focusNextChild()
+            next_entry(self)
         elif not _is_undo(event):
             super().keyPressEvent(event)
 
@@ -122,7 +139,15 @@ class DropDown(QComboBox):
         room = self.width() - _ARROW_AND_PADDING
         option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
 
+    def enterEvent(self, event: QEnterEvent) -> None:
+        """Under the mouse, a shortened item shows in full."""
+        cut = self.fontMetrics().horizontalAdvance(self.currentText()) > self.width() - _ARROW_AND_PADDING
+        self.setToolTip(tip(self.currentText() * cut))
+        super().enterEvent(event)
+
     def showPopup(self) -> None:
+        if self.itemDelegate().parent() is not self:  # Qt's own ignores the style sheet's spacing
+            self.setItemDelegate(QStyledItemDelegate(self))
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
         super().showPopup()
 
@@ -145,7 +170,12 @@ class Choice(DropDown):
         binder.on_outcome(lambda outcome: mark_fault(self, fault_in(outcome, self.path)))
 
     def choose(self, value: Any) -> None:
-        self.binder.set(self.path, value, f"change of {self.accessibleName().lower()}")
+        if value != self.binder.get(self.path):
+            self.binder.update(self.changes(value), f"change of {self.accessibleName().lower()}")
+
+    def changes(self, value: Any) -> dict[str, object]:
+        """What choosing `value` does to the inputs, by path."""
+        return {self.path: value}
 
     def value(self) -> Any:
         return self.binder.get(self.path)
@@ -157,7 +187,7 @@ class Choice(DropDown):
             self.clear()
             self.addItems([words for _, words in options])
         values = [value for value, _ in options]
-        self.setCurrentIndex(values.index(self.value()) if self.value() in values else -1)
+        self.setCurrentIndex(values.index(value) if (value := self.value()) in values else -1)
         self.setEnabled(bool(options))
 
 
@@ -166,37 +196,14 @@ class ColumnChoice(Choice):
 
     def __init__(self, binder: Binder, path: str, name: str, none: str = "") -> None:
         def options(inputs: Any) -> Options:
-            names = inputs.data.names if inputs.data else ()
+            names = self.names(inputs.data) if inputs.data else ()
             chosen = (binder.get(path),) if binder.get(path) else ()
             return ({"": none} if none and names else {}) | {each: each for each in (*names, *chosen)}
 
         super().__init__(binder, path, name, options)
 
-
-class LevelChoice(Choice):
-    """One of a column's levels. While none is chosen, `taken` reads from the result which one is in use."""
-
-    def __init__(self, binder: Binder, path: str, name: str, column_path: str, taken: Callable[[Any], str]) -> None:
-        self._column_path, self._taken = column_path, taken
-        super().__init__(binder, path, name, self._levels)
-        binder.on_outcome(lambda _: self._show_inputs(binder.inputs))
-
-    def value(self) -> Any:
-        result = self.binder.result
-        return (self._taken(result) if result else "") or super().value()
-
-    def _show_inputs(self, inputs: Any) -> None:
-        # Once there is an outcome, the analysis has read the column, and its levels cost nothing.
-        if self.binder.model.outcome:
-            super()._show_inputs(inputs)
-
-    def _levels(self, inputs: Any) -> Options:
-        name = self.binder.get(self._column_path)
-        try:
-            labels = categories(inputs.data, name).labels[:_MOST_LEVELS] if inputs.data and name else ()
-        except InputError:
-            labels = ()  # the page's notice explains it
-        return {each: each for each in (*labels, self.value()) if each}
+    def names(self, data: Dataset) -> Sequence[str]:
+        return data.names
 
 
 class Check(QCheckBox):

@@ -23,6 +23,11 @@ class TextView(QTextEdit):
         looking(self, "bare").setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.document().setDocumentMargin(0)
         self._text: Text | None = None
+        self.verticalScrollBar().rangeChanged.connect(self._allow_tab)
+
+    def _allow_tab(self, _: int, hidden: int) -> None:
+        """Tab stops here only if there is more to scroll to."""
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if hidden else Qt.FocusPolicy.ClickFocus)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 70)
@@ -102,7 +107,7 @@ class ResultCard(Card):
         self._title, self._wanted, self._with_tabs, self._most_rows = title, wanted, tabs, most_rows
         self._key = ""
         self._view: QWidget | None = None
-        self.tabs = looking(_Tabs(drawBase=False, expanding=False), "titles")
+        self.tabs = looking(_Tabs(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideRight), "titles")
         self.tabs.setAccessibleName(f"Views of {title}")
         self.tabs.currentChanged.connect(lambda index: self.select(self.blocks[index].key) if self.blocks else None)
         self.copy_link = link("Copy", self.copy, f"Copy {title}")
@@ -150,10 +155,13 @@ class ResultCard(Card):
         """A card whose figure can be handled adds its prompts here. Copies and files get the figure without them."""
         return figure
 
+    def _as_shown(self, block: Block) -> Block:
+        return self._view.shown if isinstance(self._view, TableView) else block
+
     def copy(self) -> None:
         from clinicalc.gui.output.clipboard import copy_block
 
-        if self.block and copy_block(self.block):
+        if self.block and copy_block(self._as_shown(self.block)):
             self.copy_link.setText("Copied")
             QTimer.singleShot(1500, self, lambda: self.copy_link.setText("Copy"))
 
@@ -161,7 +169,7 @@ class ResultCard(Card):
         from clinicalc.gui.output.dialogs import save_block
 
         if self.block:
-            save_block(self, self.block, self.binder.model.study.settings)
+            save_block(self, self._as_shown(self.block), self.binder.model.study.settings)
 
     def _show_progress(self, share: float) -> None:
         if self.isVisible() and self._veil.isVisible():
@@ -198,9 +206,6 @@ class ResultCard(Card):
             elif title != self.tabs.tabText(at):
                 self.tabs.setTabText(at, title)
         self.tabs.setCurrentIndex(index if self._with_tabs else 0)
-        elide = Qt.TextElideMode.ElideNone if len(titles) > 1 else Qt.TextElideMode.ElideRight
-        if elide != self.tabs.elideMode():  # setting it lays the whole page out again
-            self.tabs.setElideMode(elide)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus if len(titles) > 1 else Qt.FocusPolicy.NoFocus)
         self.tabs.blockSignals(False)
 

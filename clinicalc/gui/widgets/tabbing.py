@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QScrollArea, QWidget
 
 
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:
@@ -31,4 +31,21 @@ def move_focus(root: QWidget, forward: bool) -> None:
     here = (at for at, stop in enumerate(stops) if focused and (stop is focused or stop.isAncestorOf(focused)))
     if stops:
         target = stops[(next(here, -1 if forward else 0) + (1 if forward else -1)) % len(stops)]
-        target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+        _enter(target, Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+
+
+def next_entry(field: QWidget) -> None:
+    """For Enter, which passes over links and buttons: a second Enter would press them."""
+    stops = list(tab_stops(field.window()))
+    later = stops[stops.index(field) + 1 :] if field in stops else []
+    if target := next((stop for stop in later if not isinstance(stop, QPushButton)), None):
+        _enter(target, Qt.FocusReason.TabFocusReason)
+
+
+def _enter(target: QWidget, reason: Qt.FocusReason) -> None:
+    target.setFocus(reason)
+    outer = target.parentWidget()
+    while outer:
+        if isinstance(outer, QScrollArea):
+            outer.ensureWidgetVisible(target)
+        outer = outer.parentWidget()

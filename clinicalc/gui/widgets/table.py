@@ -23,6 +23,7 @@ from clinicalc.report.layout import Printed
 _PADDING = 8
 _BAR_ROOM = (110, 240)  # the least and the most
 _SAMPLED_ROWS = 24
+_WIDEST_GAP = 100  # beyond it, the eye loses the row between a name and its number
 _RAISED = str.maketrans("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
 
 
@@ -88,7 +89,7 @@ class Grid(QTableView):
         else:
             share = min(spare // len(widths), 60)
             widths = [width + share for width in widths]
-            widths[0] += spare - share * len(widths)
+            widths[0] += min(spare - share * len(widths), _WIDEST_GAP)
         for at, width in enumerate(widths):
             self.setColumnWidth(at, width)
         self.horizontalHeader().setFixedHeight(QFontMetrics(font(12)).height() * (1 + wrapped) + 9)
@@ -201,6 +202,11 @@ class TableView(QWidget):
         self._options: list[QWidget] = []
         self._footer = row((self._notes, 1), self.more)
         self.setLayout(column((self.grid, 1), self._footer, gap=2))
+
+    @property
+    def shown(self) -> Table:
+        """Without the rarer rows, unless they are open."""
+        return self.grid.table.laid_out.table
 
     def add_rare_option(self, widget: QWidget) -> None:
         """A setting that shows only along with the rarer rows."""

@@ -62,8 +62,8 @@ class PValuePage(Page):
         self.words = self.plain_words()
         self.words.setMinimumHeight(150)
         right = panel(column((self.figure, 1), (self.words, 1)))
-        right.setMinimumWidth(340)
-        self.lay_out((SideBySide((self.table, 70), (right, 30), fold_below=1000), 1))
+        right.setMinimumWidth(300)
+        self.lay_out((SideBySide((self.table, 73), (right, 27), fold_below=1050), 1))
         binder.on_inputs(self._show_inputs)
         binder.on_outcome(self._show_outcome)
 

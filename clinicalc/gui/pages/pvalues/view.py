@@ -132,6 +132,8 @@ class ListView(QTableView):
         pasted = run_task(self, "Reading the p-values…", lambda _: written(inputs, row, *read_list(text)))
         if pasted.data and pasted.data.rows:
             self.list.change(pasted, "paste")
+            if self.list.faulty is not None:
+                self.go_to(self.list.faulty)  # so that typing mends it
 
     def _selected_places(self) -> range:
         parts = self.selectionModel().selection().toList()

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 from clinicalc.analyses.accuracy.scenario import DESIGNS
 from clinicalc.analyses.roc.inputs import MOST_CATEGORIES, Category, RocInputs
 from clinicalc.analyses.roc.pasting import pasted_ratings
-from clinicalc.data.columns import obvious_positive
 from clinicalc.gui.data.choice import DataChoice
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.pages.roc import pickers
 from clinicalc.gui.widgets.basics import Card, SideBySide, captioned, column, link, panel, row
 from clinicalc.gui.widgets.counts import CountGrid, Shape
 from clinicalc.gui.widgets.fields import Choice, Faults, TextField, shown_when
+from clinicalc.gui.widgets.groups import LevelChoice
 from clinicalc.study.evaluate import Outcome
 
 _PARTIAL = {"": "None", "specificity": "Specificity", "sensitivity": "Sensitivity"}
@@ -64,10 +64,8 @@ class Choices(Card):
     def _main(self) -> QWidget:
         binder, field = self._binder, self._field
         self.data = DataChoice(binder, ("Disease", "Marker"))
-        self.outcome = pickers.OutcomeChoice(binder)
-        self.positive = pickers.Level(
-            binder, "positive", "Disease is", "outcome", lambda two: obvious_positive(two[:3])
-        )
+        self.outcome = pickers.OutcomeChoice(binder, "outcome", "Reference standard", "positive")
+        self.positive = LevelChoice(binder, "positive", "Disease is", "outcome")
         self.markers = pickers.MarkersChoice(binder)
         self.scale = TextField(binder, "rating.column", "Name of the rating scale")
         self.direction = pickers.DirectionChoice(binder)
@@ -76,6 +74,7 @@ class Choices(Card):
         self.miss_cost = TextField(binder, "miss_cost", "False alarms that are as bad as one miss", "false alarms")
         self.cost_prevalence = TextField(binder, "cost_prevalence", "Prevalence for the cost", "as here", "%")
         self.more_link = link("", lambda: self._open(self.more.isHidden()), "More settings")
+        self.more_link.setFixedHeight(self.at_least.sizeHint().height())  # in line with the fields
         patients = row(
             field("Data", self.data, 20, _from_data),
             field("Reference standard", self.outcome, 14, _from_data),
@@ -103,7 +102,7 @@ class Choices(Card):
             binder, _rating_shape, lambda text: binder.model.set_inputs(pasted_ratings(binder.inputs, text), "paste")
         )
         self.add_category = link("+ Add category", lambda: self._set_categories(1))
-        self.remove_category = link("− Remove the last", lambda: self._set_categories(-1))
+        self.remove_category = link("Remove the last", lambda: self._set_categories(-1), "Remove the last category")
         links = column(self.add_category, self.remove_category, link("From a spreadsheet…", self.switch_source), gap=0)
         return panel(row((self.ratings, 1), links, gap=20))
 
@@ -144,7 +143,9 @@ class Choices(Card):
         return SideBySide((analysis, 11), (rest, 10), fold_below=1000)
 
     def start_typing(self) -> None:
-        (self.data if _from_data(self._binder.inputs) else self.ratings.tiles[0]).setFocus()
+        inputs = self._binder.inputs
+        start = self.outcome if inputs.data and not inputs.outcome else self.data
+        (start if _from_data(inputs) else self.ratings.tiles[0]).setFocus()
 
     def switch_source(self) -> None:
         self._binder.set("source", "ratings" if _from_data(self._binder.inputs) else "data", "change of entry")

@@ -1,14 +1,15 @@
 """Lays out the ROC page: the choices on top, the curve on the left, and what follows from it on the right."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QBoxLayout, QScrollArea
 
+from clinicalc.gui.data.importing import choose_file
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.pages.base import Page
 from clinicalc.gui.pages.roc.choices import Choices
 from clinicalc.gui.pages.roc.curves import CurveCard
 from clinicalc.gui.pages.roc.outcomes import AreaCard, CutoffCard, LowerCard
-from clinicalc.gui.widgets.basics import SideBySide, column, link, looking, panel
+from clinicalc.gui.widgets.basics import SideBySide, column, link, looking, panel, row
 from clinicalc.gui.widgets.scenario import PrevalenceCard
 
 
@@ -38,18 +39,20 @@ class RocPage(Page):
         self.side.setWidget(content := panel(column(*cards)))
         content.setAutoFillBackground(False)
         self.side.setMinimumSize(480, 380)
-        self.lay_out(self.choices, (SideBySide((self.curves, 52), (self.side, 48), fold_below=940), 1))
+        self.lay_out(self.choices, (SideBySide((self.curves, 52), (self.side, 48), fold_below=960), 1))
 
+        open_file = link("Open a file…", lambda: choose_file(self, binder.model))
         self.no_file = link("Type counts per rating", self.choices.switch_source)
-        if layout := self.notice.layout():
-            layout.addWidget(self.no_file)
+        self._starts = panel(row(open_file, self.no_file))
+        if isinstance(layout := self.notice.layout(), QBoxLayout):
+            layout.insertWidget(1, self._starts)
         self.curves.block_shown.connect(self._make_room)
 
     def _make_room(self) -> None:
         if outcome := self.binder.model.outcome:
             # The table of all cut-offs needs the page's whole width.
             self.side.setVisible(outcome.result is not None and not self.curves.lists_cutoffs)
-        self.no_file.setVisible(self.binder.inputs.source == "data" and self.binder.inputs.data is None)
+        self._starts.setVisible(self.binder.inputs.source == "data" and self.binder.inputs.data is None)
 
     def start_typing(self) -> None:
         self.choices.start_typing()

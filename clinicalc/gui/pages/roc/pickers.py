@@ -1,6 +1,6 @@
 """The ROC page's own drop-downs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,26 +11,18 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidgetAction
 from clinicalc.analyses.roc.inputs import Look, Marker, RocInputs, Split
 from clinicalc.analyses.roc.options import RULES
 from clinicalc.analyses.roc.sample import split_labels
-from clinicalc.data.columns import categories, kind_of
-from clinicalc.errors import InputError
 from clinicalc.gui.models.binder import Binder
-from clinicalc.gui.widgets.basics import tip
-from clinicalc.gui.widgets.fields import Choice, ColumnChoice, DropDown, LevelChoice, fault_in, mark_fault
+from clinicalc.gui.widgets.fields import Choice, ColumnChoice, DropDown, fault_in, mark_fault
+from clinicalc.gui.widgets.groups import GroupsColumn, LevelChoice, likeliest_first
 
 _ORIGINS = {"hand": "Picked by hand", "specified": "Pre-specified"}
-_SORTED_COLUMNS = 100  # with more, finding those that hold numbers would keep the user waiting
 
 
-class OutcomeChoice(ColumnChoice):
-    def __init__(self, binder: Binder) -> None:
-        super().__init__(binder, "outcome", "Reference standard")
-
-    def choose(self, value: Any) -> None:
+class OutcomeChoice(GroupsColumn):
+    def changes(self, value: Any) -> dict[str, object]:
         inputs = self.binder.inputs
-        if value != inputs.outcome:
-            # A split may have been planned since the data were chosen.
-            inputs = inputs if inputs.outcome else inputs.with_data(inputs.data)
-            self.binder.model.set_inputs(replace(inputs, outcome=value, positive=""), "change of reference standard")
+        # A split may have been planned since the data were chosen.
+        return super().changes(value) | ({} if inputs.outcome else {"split": inputs.with_data(inputs.data).split})
 
 
 class SplitChoice(ColumnChoice):
@@ -46,24 +38,7 @@ class SplitChoice(ColumnChoice):
         self.binder.model.set_inputs(replace(inputs, split=Split(value)), "change of split")
 
 
-class Level(LevelChoice):
-    """Shows the level that `obvious` finds among a column's labels, even before there is a result."""
-
-    def __init__(
-        self, binder: Binder, path: str, name: str, column_path: str, obvious: Callable[[Sequence[str]], str | None]
-    ) -> None:
-        self._column, self._obvious = column_path, obvious
-        super().__init__(binder, path, name, column_path, lambda _: "")
-
-    def value(self) -> Any:
-        data, column = self.binder.inputs.data, self.binder.get(self._column)
-        try:
-            return super().value() or (data and column and self._obvious(categories(data, column).labels)) or ""
-        except InputError:
-            return ""  # the page's notice explains it
-
-
-def split_levels(binder: Binder) -> tuple[Level, Level]:
+def split_levels(binder: Binder) -> tuple[LevelChoice, LevelChoice]:
     def training(labels: Sequence[str]) -> str:
         parts = split_labels(labels, binder.inputs.split)
         return parts.training[0] if len(parts.training) == 1 else ""
@@ -71,9 +46,9 @@ def split_levels(binder: Binder) -> tuple[Level, Level]:
     def held_out(labels: Sequence[str]) -> str:
         return split_labels(labels, binder.inputs.split).held_out
 
-    first = Level(binder, "split.training", "Training part", "split.column", training)
+    first = LevelChoice(binder, "split.training", "Training part", "split.column", training)
     first.setPlaceholderText("All the others")
-    return first, Level(binder, "split.held_out", "Held-out part", "split.column", held_out)
+    return first, LevelChoice(binder, "split.held_out", "Held-out part", "split.column", held_out)
 
 
 class ActiveChoice(Choice):
@@ -85,30 +60,27 @@ class ActiveChoice(Choice):
 
 
 def turn(binder: Binder, index: int, direction: str) -> None:
-    """A cut-off picked on one curve means nothing on the flipped one, so it goes back to the rule."""
-    marker = binder.inputs.analysed[index]
-    if direction != marker.direction:
-        forgotten = {"origin": "rule", "cutoff": ""} if marker.origin == "hand" else {}
-        binder.model.set_inputs(
-            binder.inputs.with_marker(index, direction=direction, **forgotten), "change of direction"
-        )
+    """Puts the marker in focus. A cut-off picked on one curve means nothing on the flipped one, so it is dropped."""
+    marker, inputs = binder.inputs.analysed[index], replace(binder.inputs, active=index)
+    forgotten = {"origin": "rule", "cutoff": ""} if marker.origin == "hand" and direction != marker.direction else {}
+    binder.model.set_inputs(inputs.with_marker(index, direction=direction, **forgotten), "change of direction")
 
 
 class DirectionChoice(Choice):
-    """Of the marker in focus."""
+    """Shows the direction of the marker in focus, and offers both for every marker."""
 
     def __init__(self, binder: Binder) -> None:
-        def options(inputs: RocInputs) -> dict[str, str]:
-            name = inputs.active_marker.column if len(inputs.analysed) > 1 else "values"
-            return {side: f"{side} {name}" for side in ("higher", "lower") if inputs.analysed}
+        def options(inputs: RocInputs) -> dict[tuple[int, str], str]:
+            names = [marker.column if len(inputs.analysed) > 1 else "values" for marker in inputs.analysed]
+            return {(at, side): f"{side} {name}" for at, name in enumerate(names) for side in ("higher", "lower")}
 
         super().__init__(binder, "direction", "Disease has", options, "higher values")
 
     def value(self) -> Any:
-        return self.binder.inputs.active_marker.direction
+        return self.binder.inputs.active_index, self.binder.inputs.active_marker.direction
 
     def choose(self, value: Any) -> None:
-        turn(self.binder, self.binder.inputs.active_index, value)
+        turn(self.binder, *value)
 
 
 class RuleChoice(Choice):
@@ -184,11 +156,8 @@ class MarkersChoice(DropDown):
 
     def showPopup(self) -> None:
         inputs: RocInputs = self._binder.inputs
-        data, others = inputs.data, []
-        if data:
-            others = [name for name in data.names if name not in (inputs.outcome, inputs.split.column)]
-        if data and len(others) <= _SORTED_COLUMNS:
-            others.sort(key=lambda name: kind_of(data, name) != "number")
+        names = likeliest_first(inputs.data, "number") if inputs.data else []
+        others = [name for name in names if name not in (inputs.outcome, inputs.split.column)]
         self.ticks.clear()
         for name in dict.fromkeys([*others, *(marker.column for marker in inputs.markers)]):
             QListWidgetItem(name, self.ticks).setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
@@ -221,5 +190,4 @@ class MarkersChoice(DropDown):
             self.clear()
             self.addItems([text] if text else [])
             self.setCurrentIndex(0)
-            self.setToolTip(tip(text))
             self._tick(inputs)
