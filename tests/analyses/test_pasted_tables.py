@@ -80,6 +80,7 @@ def test_a_pasted_table_lands_the_right_way_round(text):
         (("Test positive", "Test negative"), ("Gram-negative infection", "No infection")),
         (("Test positive", "Test negative"), ("PCR test positive", "PCR test negative")),
         (("Sign present", "Sign absent"), ("Disease present", "Disease absent")),
+        (("Index +", "Index -"), ("Ref +", "Ref -")),
         (("TRUE", "FALSE"), ("Reference positive", "Reference negative")),
     ],
 )

@@ -1,4 +1,4 @@
-"""Reports on inputs at the edges, whose sentences and numbers were worked out by hand."""
+"""Reports on inputs at the edges. Numbers follow from their definitions, or come from pROC 1.19.1."""
 
 import pandas as pd
 import pyreadstat
@@ -145,3 +145,18 @@ def test_refusals_name_the_remedy(arguments, cause, capsys):
     status, printed, said = command(capsys, *arguments.split())
     assert (status, printed) == (2, "")
     assert cause in said
+
+
+@pytest.mark.parametrize(
+    ("marker", "direction", "measure", "areas"),
+    [
+        ("score", "higher", "specificity", (0.1388962766, 0.7306576402)),
+        ("score", "higher", "sensitivity", (0.1370304596, 0.7261344474)),
+        ("albumin", "lower", "specificity", (0.1129629630, 0.6677890011)),
+        ("albumin", "lower", "sensitivity", (0.1124109687, 0.6664508331)),
+    ],
+)
+def test_partial_areas_that_end_short_of_the_corner_match_proc(marker, direction, measure, areas, capsys):
+    options = f"--outcome outcome --marker {marker} --direction {direction} --partial {measure} 70 95"
+    found = values(capsys, "roc", "files/cohort.csv", *options.split())["markers"][0]
+    assert (found["partial_auc"]["value"], found["standardised_partial_auc"]["value"]) == pytest.approx(areas)

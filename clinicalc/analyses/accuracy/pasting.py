@@ -17,7 +17,8 @@ _CELL_NAME = re.compile(r"\b([tf])(?:rue|alse)?[ -]?([pn])(?:os|eg|\b)")
 _SUBJECTS = (
     (-3, re.compile(r"\b(?:index|new) test|predict(?:ed|ion)|^(?:t|(?:screening )?test|screen)(?: results?)?$")),
     (3, re.compile(r"referen(?!ce (?:range|limit))|gold standard|\bactual|truth|\btrue \w|final diag|comparator")),
-    (3, re.compile(r"^(?:d|(?:target )?(?:diseased?|condition))(?: status)?$")),
+    (-3, re.compile(r"^(?:index|pred\.?)(?: [01])?$")),
+    (3, re.compile(r"^(?:d|ref\.?|gs|(?:target )?(?:diseased?|condition))(?: status)?$")),
     (2, re.compile(r"^(?:cases?|controls?|healthy|sick|ill|well|cancer|(?:un)?(?:in|af)fected|krank|gesund)$")),
     (1, re.compile(r"diseas|cancer|malignan|healthy|outcome|observed|histo|patholog|biops|autops|surg|culture|pcr")),
 )

@@ -189,7 +189,8 @@ class AgreementResult(Result):
             return ""
         return (
             f"{self._style.percent(ratings / 2 / self._n).text} of all ratings are “{label}”. Chance agreement is then "
-            "high, so kappa can be low even when the raters mostly agree. Report the agreement by category too."
+            "high, so kappa can be low even when the raters mostly agree, and its interval too narrow if the other "
+            "categories hold few cases. Report the agreement by category too."
         )
 
     def _left_out(self) -> str:

@@ -90,6 +90,8 @@ def _choosing(found: RocFindings) -> list[Method]:
         else:
             how = "pre-specified" if origin == "specified" else f"chosen by inspecting {data}"
             used.append(Method(f"{subject} was {how}."))
+    if found.held_out and markers:
+        used.append(Method("Each cut-off was then applied unchanged to the held-out part."))
     for marker in markers:
         if marker.choice and (run := marker.choice.validated):
             repeats = f", repeated {run.repeats} times" * (run.repeats > 1)
