@@ -1,10 +1,13 @@
 """The Methods paragraph of a ROC analysis."""
 
+from functools import lru_cache
+
 from clinicalc.analyses.accuracy.result import FLOW_METHOD, methods_used
 from clinicalc.analyses.roc.findings import RocFindings
 from clinicalc.analyses.roc.options import rule_text
 from clinicalc.report.methods import Method, methods_of
 from clinicalc.report.style import listed
+from clinicalc.stats.estimate import Estimate, Intervals
 from clinicalc.stats.proportions import proportion
 from clinicalc.stats.ratios import likelihood_ratio
 from clinicalc.stats.roc.bootstrap import RESAMPLES
@@ -67,12 +70,15 @@ def methods(found: RocFindings) -> tuple[Method, ...]:
         )
         used.append(Method(text, (_MCCLISH, _BOOTSTRAP)))
     used += _choosing(found)
-    # The table of all cut-offs has proportions and likelihood ratios, the last of them always from a zero count.
-    intervals = found.context.settings.intervals
-    kinds = proportion(1, 2, intervals), *(likelihood_ratio(hits, 2, hits, 2, intervals) for hits in (1, 2))
-    used += methods_used(*filter(None, [found.at_cutoff]), more=kinds)
+    used += methods_used(*filter(None, [found.at_cutoff]), more=_in_all_cutoffs(found.context.settings.intervals))
     used += [FLOW_METHOD] * bool(found.at_cutoff)
     return tuple(dict.fromkeys(used))
+
+
+@lru_cache(maxsize=4)
+def _in_all_cutoffs(intervals: Intervals) -> tuple[Estimate, ...]:
+    """One of each kind of estimate in the table of all cut-offs, whose last likelihood ratio has a zero count."""
+    return proportion(1, 2, intervals), *(likelihood_ratio(hits, 2, hits, 2, intervals) for hits in (1, 2))
 
 
 def _choosing(found: RocFindings) -> list[Method]:
