@@ -32,6 +32,11 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_size, status.st_mtime_ns
 
 
+def last_folder() -> str:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return str(QSettings().value(LAST_FOLDER, documents))
+
+
 def recent_files() -> list[Path]:
     return [Path(line) for line in str(QSettings().value("recent", "")).splitlines()]
 
@@ -60,9 +65,7 @@ class Documents(QObject):
 
         data = " ".join(f"*{suffix}" for suffix in SUFFIXES)
         kinds = f"Studies and data (*{SUFFIX} {data});;clinicalc studies (*{SUFFIX});;All files (*)"
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        folder = str(QSettings().value(LAST_FOLDER, documents))
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a study or data", folder, kinds)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a study or data", last_folder(), kinds)
         return Path(name) if name else None
 
     def open(self, path: Path) -> None:

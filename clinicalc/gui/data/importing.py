@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from clinicalc.analyses.registry import analysis
 from clinicalc.data.dataset import Dataset, unused_name
 from clinicalc.errors import InputError
-from clinicalc.gui.documents import LAST_FOLDER
+from clinicalc.gui.documents import LAST_FOLDER, last_folder
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.tasks import run_task
@@ -39,9 +39,8 @@ def _new_name(model: StudyModel, name: str) -> str:
 def _ask_path(parent: QWidget, purpose: str) -> Path | None:
     from clinicalc.data.reading import SUFFIXES
 
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     kinds = f"Data files ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, purpose, str(QSettings().value(LAST_FOLDER, documents)), kinds)
+    name, _ = QFileDialog.getOpenFileName(parent, purpose, last_folder(), kinds)
     if name:
         QSettings().setValue(LAST_FOLDER, str(Path(name).parent))
     return Path(name) if name else None

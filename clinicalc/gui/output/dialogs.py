@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from clinicalc.analyses.base import Settings
 from clinicalc.errors import InputError
 from clinicalc.export.formats import FORMATS
-from clinicalc.gui.documents import LAST_FOLDER
+from clinicalc.gui.documents import LAST_FOLDER, last_folder
 from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.output.choosing import Choice, PartsDialog
 from clinicalc.gui.output.pages import paginate
@@ -83,9 +83,8 @@ def _document(parent: QWidget, model: StudyModel, choice: Choice) -> Document:
 def ask_path(parent: QWidget, purpose: str, name: str, formats: Mapping[str, str]) -> Path:
     filters = {f"{title} (*{suffix})": suffix for suffix, title in formats.items()}
     first = next(iter(formats))
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     stem = re.sub(r'[\\/:*?"<>|\s]+', " ", clean(name))[:80].strip(" .") or "Report"
-    start = Path(str(QSettings().value(LAST_FOLDER, documents))) / f"{stem}{first}"
+    start = Path(last_folder()) / f"{stem}{first}"
     typed, chosen = QFileDialog.getSaveFileName(parent, purpose, str(start), ";;".join(filters))
     if not typed:
         raise Cancelled
