@@ -69,11 +69,13 @@ class Manual(QDialog):
 
     def _fit_picture(self, place: QTextCursor, page: QUrl) -> None:
         look = place.charFormat().toImageFormat()
-        picture = QImage(page.resolved(QUrl(look.name())).toLocalFile())  # the browser's source is still the last page
+        address = page.resolved(QUrl(look.name()))  # the browser's source is still the last page
+        picture = QImage(address.toLocalFile())
         if look.isValid() and not picture.isNull():
             width, ratio = min(picture.width(), self.width() - 90), self.devicePixelRatioF()
             picture = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
-            self.browser.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(look.name()), picture)
+            self.browser.document().addResource(QTextDocument.ResourceType.ImageResource, address, picture)
+            look.setName(address.toString())
             look.setWidth(width)
             place.setCharFormat(look)
 

@@ -1,5 +1,6 @@
 """The study's analyses: add, rename, duplicate, reorder and delete."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,13 @@ from clinicalc.gui.widgets.basics import column, label, link, looking, row, tip
 from clinicalc.gui.widgets.editing import LiveDelegate
 
 _ROW = QSize(100, 50)
+
+
+def shortened(name: str, metrics: QFontMetrics, room: int) -> str:
+    """Keeps a final "(2)", which is all that tells a copy from its original."""
+    stem = re.sub(r" \(\d+\)$", "", name)
+    number = name[len(stem) :]
+    return metrics.elidedText(stem, Qt.TextElideMode.ElideRight, room - metrics.horizontalAdvance(number)) + number
 
 
 class _Entries(QAbstractListModel):
@@ -85,9 +93,7 @@ class _Delegate(LiveDelegate):
             line = QRect(area.left() + 9, area.top() + down, area.width() - 14, 20)
             painter.setFont(face)
             painter.setPen(colours.of(colour))
-            # Copies differ only in their ending.
-            text = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
-            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shortened(text, QFontMetrics(face), line.width()))
         painter.restore()
 
 
@@ -155,7 +161,11 @@ class Sidebar(QFrame):
         for kind in KINDS if self.add_menu.isEmpty() else ():
             action = self.add_menu.addAction(analysis(kind).title)
             action.setToolTip(analysis(kind).summary)
-            action.triggered.connect(lambda _=False, kind=kind: self._model.add(kind))
+            action.triggered.connect(lambda _=False, kind=kind: self._add(kind))
+
+    def _add(self, kind: str) -> None:
+        self.list.clearFocus()  # the cursor belongs in the new page
+        self._model.add(kind)
 
     def _refresh(self) -> None:
         rows = self._entries.rowCount()

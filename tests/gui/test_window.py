@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from clinicalc.analyses.accuracy import result
 from clinicalc.gui.app import show_fault
+from clinicalc.gui.sidebar import shortened
 from clinicalc.gui.tasks import run_task
 from clinicalc.gui.theme import DARK, apply_theme
 from clinicalc.progress import Cancelled
@@ -46,6 +47,19 @@ def test_each_analysis_keeps_its_own_entries_and_undo_returns_to_it(window):
     assert shown_rows(window.page.tables)["Sensitivity (recall)"][0] == "90.0%"
     press(window, "Ctrl+Z")
     assert [tile.text() for tile in window.page.grid.tiles] == ["5", "5", "5", ""]
+
+
+def test_a_long_name_keeps_the_number_of_its_copy(window):
+    name = shortened("Protocol for the emergency department (2)", window.fontMetrics(), 150)
+    assert (name[:8], name[-5:]) == ("Protocol", "… (2)")
+
+
+def test_a_new_analysis_takes_the_cursor_from_the_list(window):
+    window.sidebar.list.setFocus()
+    window.sidebar.add_menu.aboutToShow.emit()
+    window.sidebar.add_menu.actions()[0].trigger()
+    type_keys(window, "9")
+    assert window.page.grid.tiles[0].text() == "9"
 
 
 def test_the_settings_serve_the_screen(window):

@@ -36,6 +36,7 @@ class AccuracyPage(Page):
         self.crowd = ResultCard(binder, "1,000 people", lambda b: b.key.startswith("crowd"), no_crowd, tabs=False)
         no_figure = "Figures need people both with and without the condition."
         self.figures = ResultCard(binder, "Predictive values", ("predictive", "fagan", "roc-space", "flow"), no_figure)
+        self.figures.setMinimumWidth(406)  # for its four tabs
         self.tables.waiting = "Sensitivity, specificity and predictive values appear here as you type."
         self.crowd.waiting = "Who is found, missed and falsely alarmed."
         self.figures.waiting = "What a result is worth at each prevalence."
