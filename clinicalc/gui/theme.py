@@ -86,6 +86,7 @@ def apply_theme(choice: Choice) -> None:
     for name in sorted(colours.__struct_fields__, key=len, reverse=True):
         sheet = sheet.replace(f"${name}", getattr(colours, name))
     app.setStyleSheet(sheet)
+    app.setFont(app.font())  # a style sheet brings back Windows's smaller fonts for tables and menus
     theme.changed.emit()
 
 
