@@ -4,13 +4,10 @@ import re
 from typing import NamedTuple
 
 from clinicalc.analyses.polarity import opposed
-from clinicalc.data.blocks import CountBlock, split_block
+from clinicalc.data.blocks import ASIDE, CountBlock, split_block
 from clinicalc.data.dataset import fold
 
-_NO_GROUP = re.compile(
-    r"\(?(?:n|no\.)(?: ?[=(].*)?|no\.? \(%\)|\(?%\)?|p(?:[ -]?value)?|or\b.*|odds.*|.*\b[pn]pv\b.*"
-    r"|.*predictive value.*|sensitivity.*|specificity.*|(?:\w+ )?totals?\b.*"
-)
+_NO_GROUP = re.compile(rf"{ASIDE}|(?:\w+ )?totals?\b.*")
 
 
 class Side(NamedTuple):

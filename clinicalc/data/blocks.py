@@ -15,6 +15,12 @@ _TOTAL = re.compile(
     r"(?: ?\(.*\)|,? n| patients)?:?",
     re.IGNORECASE,
 )
+# Headings over something other than a group's counts, in lower case.
+ASIDE = (
+    r"\(?(?:n|no\.)(?: ?[=(].*)?|no\.? \(%\)|\(?%\)?|p(?:[ -]?value)?|or\b.*|odds.*|.*\b[pn]pv\b.*"
+    r"|.*predictive value.*|sensitivity.*|specificity.*"
+)
+_GROUP_SIZE = re.compile(r",? ?\(n ?= ?[^)]*\)$", re.IGNORECASE)
 # A count with what papers print around it: TP = 90, 90 (90%), 90 (TP), 90*.
 _COUNT = re.compile(r"(?:(?:[a-dn]|[tf][pn]) ?[=:] ?|[tf][pn] )?(.*?) ?(?:[(\[].*[)\]])?[*†‡]*", re.IGNORECASE)
 _WORD = re.compile(r"[^ (]+(?: ?\([^)]*\))?|\([^)]*\)?")
@@ -172,7 +178,7 @@ def _labelled(lines: list[list[str]], headings: list[list[str]], rows: int | Non
     side = [row[start] for row in lines if row[start] and not _is_total(row[start])]
     if len(side) > 1 and _is_scale(side) and side == list(_column_labels(headings, width - 1))[: len(side)]:
         start, column_labels = start + 1, _column_labels(headings, width - 1)
-    row_labels = tuple(next((cell for cell in reversed(row[:start]) if cell), "") for row in lines)
+    row_labels = tuple(_GROUP_SIZE.sub("", next(filter(None, reversed(row[:start])), "")) for row in lines)
     cells = tuple(tuple(_count_text(cell) or cell for cell in row[start:]) for row in lines)
     return CountBlock(cells, row_labels if any(row_labels) else (), column_labels)
 
@@ -186,15 +192,22 @@ def _is_scale(cells: Sequence[str]) -> bool:
 
 def _column_labels(headings: list[list[str]], width: int) -> tuple[str, ...]:
     """The last `width` labels of the lowest heading. A "Total" that spans two heading rows stands in the upper one."""
+    headings = [labels for labels in map(_group_names, headings) if labels]
     if not headings:
         return ()
-    labels = [cell for cell in headings[-1] if cell and not re.fullmatch(r"[nN]?[ (]*%?\)?", cell)]
+    labels = headings[-1]
     if len(labels) == 1 and len(_words(labels[0])) in (width, width + 1):
         labels = _words(labels[0])
-    above = [cell for row in headings[:-1] for cell in row if cell]
+    above = [cell for row in headings[:-1] for cell in row]
     if above and _is_total(above[-1]) and not any(map(_is_total, labels)):
         labels.append(above[-1])
     return tuple(labels[-width:]) if len(labels) >= width else ()
+
+
+def _group_names(heading: list[str]) -> list[str]:
+    yes_or_no = "Y" in map(str.upper, heading)
+    names = (_GROUP_SIZE.sub("", cell) for cell in heading)
+    return [name for name in names if name and ((yes_or_no and name in "Nn") or not re.fullmatch(ASIDE, name.lower()))]
 
 
 def _is_total(label: str) -> bool:

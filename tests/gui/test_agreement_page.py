@@ -46,3 +46,13 @@ def test_words_in_two_columns_need_an_order_for_weights(window, page):
     assert "need the order" in page.notice.text.text()
     retype(window, page.order, "low, mid, high")
     assert shown_rows(page.tables)["Kappa with linear weights"][0] == "0.714"  # 1 − (1/4)/(7/8)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["\tMild\tSevere\n\t(n = 40)\t(n = 60)", "\tMild (n = 40)\tSevere (n = 60)", "\tMild\tSevere\tP value"],
+)
+def test_sizes_and_asides_in_the_heading_do_not_hide_the_order_of_columns(window, page, heading):
+    QApplication.clipboard().setText(f"{heading}\nSevere\t5\t50\nMild\t35\t10")
+    press(window, "Ctrl+V")
+    assert shown_rows(page.tables)["Observed agreement"][2] == "85/100"
