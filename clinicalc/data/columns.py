@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from clinicalc.data.dataset import Column, Dataset, fold, listed
+from clinicalc.data.dataset import Column, Dataset, fold, quoted_list
 from clinicalc.data.missing import Missing, is_dash
 from clinicalc.data.numbers import Spelling, number_text, other_mark, plain, quoted, read_p, spelling, split_bound
 from clinicalc.data.pages import Floats
@@ -261,7 +261,7 @@ def binary(data: Dataset, name: str, positive: str = "") -> Binary:
     if positive.strip():
         place = _find_level(positive, labels, column)
         if place is None and not (len(labels) == 1 and _meaning(positive) is not None and _opposed(positive, labels)):
-            raise InputError(f"{title} has no value {quoted(positive)}. It holds {listed(labels)}.")
+            raise InputError(f"{title} has no value {quoted(positive)}. It holds {quoted_list(labels)}.")
     elif obvious := obvious_positive(labels):
         place = labels.index(obvious)
     elif len(labels) == 1 and _clear_alone(labels[0]):
@@ -283,7 +283,7 @@ class TooManyLevels(StrayWord):
     def __init__(self, column: str, labels: Sequence[str], word: str, row: int) -> None:
         super().__init__(word, column, row)
         self.args = (
-            f"Column {quoted(column)} should hold two groups, but has {len(labels):,}: {listed(labels, 8)}. "
+            f"Column {quoted(column)} should hold two groups, but has {len(labels):,}: {quoted_list(labels, 8)}. "
             f"The rarest is {quoted(word)}, first in row {row}. Correct the extra ones, or treat them as missing.",
         )
 

@@ -23,7 +23,7 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def listed(words: Sequence[str], most: int = 30) -> str:
+def quoted_list(words: Sequence[str], most: int = 30) -> str:
     shown = ", ".join(map(quoted, words[:most]))
     return shown if len(words) <= most else f"{shown} and {len(words) - most:,} more"
 
@@ -40,7 +40,7 @@ def find_name(name: str, names: Sequence[str], what: str = "column") -> int:
     alike = [index for index, other in enumerate(names) if fold(other).replace(" ", "") == wanted]
     if len(alike) == 1:
         return alike[0]
-    raise InputError(f"There is no {what} named {quoted(name)}. The {what}s are: {listed(names, 200) or 'none'}.")
+    raise InputError(f"There is no {what} named {quoted(name)}. The {what}s are: {quoted_list(names, 200) or 'none'}.")
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:

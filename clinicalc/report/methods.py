@@ -60,7 +60,7 @@ _SHARED = {
             "eleven methods. Stat Med 1998;17:873–890.",
         ),
     ),
-    "f1": Method("The interval for F1 is that of the proportion J = TP/(TP + FP + FN), transformed by 2J/(1 + J)."),
+    "f1": Method("The interval for F1 is that of the proportion S = TP/(TP + FP + FN), transformed by 2S/(1 + S)."),
     "kappa": Method(
         "The interval for Cohen's kappa uses the large-sample variance of Fleiss, Cohen and Everitt.",
         (

@@ -86,9 +86,9 @@ class Style(Struct, frozen=True):
             cell = self.fixed(p, places, edge=1)
         return Cell(bound + cell.text) if bound else cell
 
-    def p_phrase(self, p: float) -> str:
+    def p_phrase(self, p: float, alpha: float = 0.05) -> str:
         """For a sentence: "p = 0.004" or "p = 5.2 × 10⁻⁷"."""
-        text, _, power = self.p(p).text.partition("E")
+        text, _, power = self.p(p, alpha=alpha).text.partition("E")
         if power:
             text += f"\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}10{str(int(power)).translate(_RAISED)}"
         return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"

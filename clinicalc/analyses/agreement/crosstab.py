@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from clinicalc.analyses.agreement.inputs import FIRST, MOST_CATEGORIES, SECOND, AgreementInputs, split_names
 from clinicalc.analyses.form import Form, about
 from clinicalc.data.columns import Categories, categories
-from clinicalc.data.dataset import Dataset, fold, listed
+from clinicalc.data.dataset import Dataset, fold, quoted_list
 from clinicalc.data.numbers import number_text, plain, quoted, read_count, spelling
 from clinicalc.errors import Incomplete, InputError
 
@@ -30,7 +30,7 @@ class Crosstab(Struct, frozen=True):
 class OrderNeeded(Incomplete):
     def __init__(self, labels: Sequence[str]) -> None:
         super().__init__(
-            f"Weights need the order of the categories {listed(labels, 12)}. Give it, lowest first.", "order"
+            f"Weights need the order of the categories {quoted_list(labels, 12)}. Give it, lowest first.", "order"
         )
 
 
@@ -95,8 +95,8 @@ def column_crosstab(data: Dataset, first: str, second: str) -> Crosstab:
     used = [list(dict.fromkeys(side)) for side in zip(*pairs, strict=True)]
     if min(map(len, used)) > 1 and not set(map(category_key, used[0])) & set(map(category_key, used[1])):
         raise InputError(
-            f"The columns share no category: {quoted(raters[0])} has {listed(used[0], 5)}, and {quoted(raters[1])} has "
-            f"{listed(used[1], 5)}. Write the categories the same way in both.",
+            f"The columns share no category: {quoted(raters[0])} has {quoted_list(used[0], 5)}, and "
+            f"{quoted(raters[1])} has {quoted_list(used[1], 5)}. Write the categories the same way in both.",
             "second",
         )
     wanted = {category_key(label) for side in used for label in side}
@@ -131,7 +131,9 @@ def in_order(table: Crosstab, order: str, weighted: bool) -> Crosstab:
         _check_distinct(names, "order")
         keys = set(map(category_key, names))
         if lacking := [label for label in table.labels if category_key(label) not in keys]:
-            raise InputError(f"The order leaves out {listed(lacking, 8)}. Name every category, lowest first.", "order")
+            raise InputError(
+                f"The order leaves out {quoted_list(lacking, 8)}. Name every category, lowest first.", "order"
+            )
         return _arranged(table, names)
     if not weighted or len(table.labels) < 3:
         return table  # the order changes nothing
@@ -159,5 +161,5 @@ def _arranged(table: Crosstab, names: Sequence[str]) -> Crosstab:
     labels = tuple(name if place is None else table.labels[place] for name, place in zip(names, places, strict=True))
     counts = tuple(tuple(0 if i is None or j is None else table.counts[i][j] for j in places) for i in places)
     unused = [name for name, place in zip(names, places, strict=True) if place is None]
-    note = f"The scale includes {listed(unused, 8)}, which neither rater used." if unused else ""
+    note = f"The scale includes {quoted_list(unused, 8)}, which neither rater used." if unused else ""
     return replace(table, labels=labels, counts=counts, note=note)

@@ -28,7 +28,7 @@ def results_paragraph(found: Comparison) -> str:
         sentences.append(
             f"{key.capitalize()} was {style.phrase(contrast.first, style.percent)} for {first} and "
             f"{style.phrase(contrast.second, style.percent)} for {second}, a difference of {gap.text} percentage "
-            f"points ({style.interval_label} {interval_text(gap)}; {style.p_phrase(contrast.p)})"
+            f"points ({style.interval_label} {interval_text(gap)}; {style.p_phrase(contrast.p, found.alpha)})"
         )
     for key, rule in zip(COMBINATIONS, ("both tests", "either test"), strict=True) if found.paired else ():
         rates = [(rate, found.rates[key][rate]) for rate in RATES]

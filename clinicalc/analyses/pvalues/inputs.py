@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from clinicalc.analyses.base import Inputs
 from clinicalc.data.columns import kind_of
-from clinicalc.data.dataset import Dataset, fold, listed
+from clinicalc.data.dataset import Dataset, fold, quoted_list
 from clinicalc.data.missing import Missing
 from clinicalc.data.numbers import quoted, read_p, read_percent, spelling
 from clinicalc.errors import Incomplete, InputError
@@ -74,7 +74,7 @@ def p_column(data: Dataset) -> str:
     if not found:
         raise InputError("The table holds no p-values.", "column")
     if len(found) > 1:
-        raise Incomplete(f"Choose the column that holds the p-values. It could be {listed(found, 8)}.", "column")
+        raise Incomplete(f"Choose the column that holds the p-values. It could be {quoted_list(found, 8)}.", "column")
     return found[0]
 
 

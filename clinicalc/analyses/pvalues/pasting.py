@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from clinicalc.analyses.pvalues.inputs import is_p, titled_p
 from clinicalc.data.blocks import split_block
-from clinicalc.data.dataset import listed
+from clinicalc.data.dataset import quoted_list
 from clinicalc.data.numbers import plain
 from clinicalc.errors import InputError
 
@@ -93,7 +93,7 @@ def _from_cells(rows: list[list[str]]) -> Pasted:
     body = rows[rows.index(titles) + 1 :] if titles else [*(r for r in rows[:first] if r not in heads), *rows[first:]]
     places = titled_p(titles)
     if len(places) > 1:
-        names = listed([titles[place] for place in places])
+        names = quoted_list([titles[place] for place in places])
         raise InputError(f"The pasted table has several columns of p-values: {names}. Paste one at a time.")
     width = max(map(len, body), default=0)
     column = places[0] if places else _p_place(body[:_SAMPLE], width)

@@ -12,7 +12,7 @@ from clinicalc.analyses.form import Form, about
 from clinicalc.analyses.roc.inputs import MOST_CATEGORIES, Category, Direction, Split
 from clinicalc.analyses.roc.series import Series
 from clinicalc.data.columns import binary, categories, numeric
-from clinicalc.data.dataset import Dataset, find_name, fold, listed
+from clinicalc.data.dataset import Dataset, find_name, fold, quoted_list
 from clinicalc.data.numbers import quoted, read_count, spelling
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.stats.arrays import Flags, Floats
@@ -112,7 +112,7 @@ class Patients:
             raise InputError(f"{title} is no split: it needs from 2 to {MOST_PARTS} labels, such as training and test.")
         self.labels = labels = split_labels(parts.labels, split)
         if not labels.held_out:
-            raise Incomplete(f"{title} holds {listed(parts.labels)}. Choose which part is held out.")
+            raise Incomplete(f"{title} holds {quoted_list(parts.labels)}. Choose which part is held out.")
         if labels.held_out in labels.training:
             raise InputError("The training part and the held-out part must differ.")
         training = np.array([*(label in labels.training for label in parts.labels), False])

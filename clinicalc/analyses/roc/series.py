@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clinicalc.analyses.wording import shortened
-from clinicalc.data.dataset import fold, listed
+from clinicalc.data.dataset import fold, quoted_list
 from clinicalc.data.numbers import quoted, read_number, spelling, split_bound
 from clinicalc.errors import Incomplete, InputError
 from clinicalc.report.style import Style
@@ -146,7 +146,9 @@ class Series:
             raise InputError(f"{quoted(text)} calls {wanted} values positive. Set “Disease has” to {wanted} values.")
         value = self._named(rest)
         if value is None and self.categories:
-            raise InputError(f"{quoted(text)} is none of the categories: {listed(list(self.categories.values()))}.")
+            raise InputError(
+                f"{quoted(text)} is none of the categories: {quoted_list(list(self.categories.values()))}."
+            )
         return Cutoff(read_number(rest) if value is None else value, sign in ("<", ">"))
 
     def _named(self, text: str) -> float | None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from clinicalc.analyses.base import Inputs
-from clinicalc.data.dataset import Dataset, listed
+from clinicalc.data.dataset import Dataset, quoted_list
 from clinicalc.errors import InputError
 from clinicalc.study.model import Study
 
@@ -50,8 +50,8 @@ def lost_by_replacing(study: Study, old: Dataset, new: Dataset) -> list[str]:
     typed = [column.name for column in old.columns if column.typed and _lacks(new, column.name)]
     needed = [name for name in dict.fromkeys(used) if name and name not in typed and _lacks(new, name)]
     cautions = {
-        f"The analyses use {listed(needed)}, which this file lacks. You will need to choose other columns.": needed,
-        f"Columns made in clinicalc are not carried over, since the rows may differ: {listed(typed)}.": typed,
+        f"The analyses use {quoted_list(needed)}, which this file lacks. You must choose other columns.": needed,
+        f"Columns made in clinicalc are not carried over, since the rows may differ: {quoted_list(typed)}.": typed,
     }
     return [caution for caution, names in cautions.items() if names]
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QScrollArea, QWidget
 
 from clinicalc.data.columns import AmbiguousNumbers
-from clinicalc.data.dataset import Dataset, counted, listed
+from clinicalc.data.dataset import Dataset, counted, quoted_list
 from clinicalc.data.numbers import quoted
 from clinicalc.data.options import ReadOptions
 from clinicalc.data.survey import Summary, SuspectCode
@@ -160,7 +160,7 @@ class ImportDialog(QDialog):
         self.missing.offer(self._options.missing)
 
     def _question(self, unsure: list[AmbiguousNumbers]) -> QWidget:
-        first, columns = unsure[0], listed([doubt.column for doubt in unsure], 4)
+        first, columns = unsure[0], quoted_list([doubt.column for doubt in unsure], 4)
         answers = {words: partial(self._change, "decimal", mark) for words, mark in first.answers.items()}
         text = (
             f"The numbers in {columns} can be read in two ways. What does {quoted(first.text)} in row {first.row} mean?"
