@@ -14,7 +14,6 @@ from clinicalc.stats.estimate import Estimate
 DecimalMark = Literal[".", ","]
 NOT_ESTIMABLE = "–"
 _MOST_PLACES = 12
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOISE = 1e-15  # what floating point leaves of a sum that is exactly 0 or 1
 
 
@@ -86,11 +85,13 @@ class Style(Struct, frozen=True):
             cell = self.fixed(p, places, edge=1)
         return Cell(bound + cell.text) if bound else cell
 
+    def test_p(self, p: float, alpha: float = 0.05) -> Cell:
+        """The p-value of one test, as journals print it."""
+        return Cell(self._marked("<0.001")) if p < 0.001 <= alpha else self.p(p, alpha=alpha)
+
     def p_phrase(self, p: float, alpha: float = 0.05) -> str:
-        """For a sentence: "p = 0.004" or "p = 5.2 × 10⁻⁷"."""
-        text, _, power = self.p(p, alpha=alpha).text.partition("E")
-        if power:
-            text += f"\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}10{str(int(power)).translate(_RAISED)}"
+        """For a sentence: "p = 0.004" or "p < 0.001"."""
+        text = self.test_p(p, alpha).text
         return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
 
     def estimate(self, estimate: Estimate, kind: Callable[[float], Cell]) -> Cell:

@@ -152,7 +152,8 @@ def test_three_markers_have_a_table_of_comparisons():
     result = run(replace(inputs, markers=(*inputs.markers, Marker("albumin", "lower"))))
     rows = result.section().find("comparisons").rows
     assert [row.cells[0].text for row in rows] == ["troponin − score", "troponin − albumin", "score − albumin"]
-    assert [row.cells[3].value for row in rows] == [p for _, p in result.p_values()]
+    shown = [row.cells[3].value or row.cells[3].text for row in rows]
+    assert shown == [p if p >= 0.001 else "<0.001" for _, p in result.p_values()]
 
 
 def test_new_data_keep_only_the_choices_that_still_fit():

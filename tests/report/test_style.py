@@ -47,9 +47,10 @@ def test_rounding_never_shows_a_share_as_nothing_or_everything(share, decimals):
     assert text[0] in "<>" or 0 < float(text.removesuffix("%")) < 100
 
 
-def test_a_tiny_p_in_a_sentence_has_a_power_of_ten():
-    phrases = [STYLE.p_phrase(p).replace("\xa0", " ") for p in (0.004, 5.2e-7, 0)]
-    assert phrases == ["p = 0.004", "p = 5.2 × 10⁻⁷", "p < 1.0 × 10⁻³⁰⁰"]
+def test_a_tests_p_is_printed_as_in_journals():
+    assert [STYLE.p_phrase(p) for p in (0.004, 0.001, 5.2e-7, 0)] == ["p = 0.004", "p = 0.001", *["p < 0.001"] * 2]
+    assert STYLE.p_phrase(0.0104, alpha=0.01) == "p = 0.0104"
+    assert STYLE.p_phrase(0.0005, alpha=0.0001) == "p = 0.00050"
 
 
 def test_a_narrow_interval_gets_the_digits_that_tell_its_limits_apart():

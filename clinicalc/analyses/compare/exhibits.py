@@ -29,7 +29,7 @@ def differences_table(found: Comparison) -> Table:
     rows = []
     for key, contrast in found.contrasts.items():
         rates = (style.estimate(rate, style.percent) for rate in (contrast.first, contrast.second))
-        p = Cell(NOT_ESTIMABLE) if contrast.p is None else style.p(contrast.p, alpha=found.alpha)
+        p = Cell(NOT_ESTIMABLE) if contrast.p is None else style.test_p(contrast.p, found.alpha)
         cells = (Cell(key.capitalize()), *rates, style.estimate(contrast.difference, style.points), p)
         rows.append(Row(cells, hint=_HINTS[key]))
     estimates = (style.heading(title, inline=True) for title in (first, second, "Difference"))

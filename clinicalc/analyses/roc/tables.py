@@ -68,7 +68,7 @@ def _marker_note(marker: Found, style: Style) -> str:
 
 def _pair_cells(pair: Pair, group: Group, style: Style) -> tuple[str, Cell, Cell]:
     test = pair.comparison
-    p = Cell(NOT_ESTIMABLE) if test.p is None else style.p(test.p)
+    p = Cell(NOT_ESTIMABLE) if test.p is None else style.test_p(test.p)
     return f"{pair.first} − {pair.second}{_suffix(group)}", style.estimate(test.difference, style.index), p
 
 
