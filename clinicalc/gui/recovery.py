@@ -25,10 +25,11 @@ _DELAY = 700  # milliseconds from an edit to its copy, which leaves over a secon
 
 
 class _Origin(msgspec.Struct):
-    """The study file that the work belongs to."""
+    """The study file that the work belongs to, and the analysis that was on screen."""
 
     path: str = ""
     stamp: Stamp = None
+    shown: int = 0
 
 
 def recovery_folder() -> Path:
@@ -71,7 +72,7 @@ class Recovery(QObject):
         elif self._model.undo_stack.isClean():
             _remove(self._copy)
         else:
-            origin = _Origin(str(self._model.path or ""), self._documents.stamp)
+            origin = _Origin(str(self._model.path or ""), self._documents.stamp, self._model.current_id)
             self._writer = threading.Thread(target=self._write, args=(self._model.study, origin))
             self._writer.start()
 
@@ -124,6 +125,8 @@ class Recovery(QObject):
             self._copy, self._held = copy, lock
             self._documents.stamp = origin.stamp
             self._model.load(study, Path(origin.path) if origin.path else None)
+            if study.entry(origin.shown):
+                self._model.show(origin.shown)
             self._model.undo_stack.resetClean()
             return True
         else:

@@ -102,6 +102,7 @@ app = QApplication([])
 window = Window()
 window.show()
 QTest.qWaitForWindowActive(window)
+window.model.add("accuracy")  # the work comes back on the page that was in use
 type_keys(window, "90\\t27\\t1,0\\t")
 while True:  # never a pause in the typing
     type_keys(window, "7")
