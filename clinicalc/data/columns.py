@@ -36,6 +36,7 @@ _NEGATIVE = {
 }
 # Alone, these could as well be an initial, a sex, or the 1 of 1/2.
 _CLEAR_ONLY_IN_PAIRS = {"t", "f"}
+_MOST_SLIPS = 10  # a column with more odd values than this was never meant to hold two groups
 
 
 class StrayWord(InputError):
@@ -254,6 +255,8 @@ def binary(data: Dataset, name: str, positive: str = "") -> Binary:
     labels, title = found.labels, f"Column {quoted(column.name)}"
     if not labels:
         raise InputError(f"{title} is empty.")
+    if len(labels) > _MOST_SLIPS + 2:
+        raise InputError(f"{title} should hold two groups, but has {len(labels):,} values. Choose another column.")
     if len(labels) > 2:
         rarest = int(np.bincount(found.codes[found.codes >= 0]).argmin())
         row = data.row_number(int((found.codes == rarest).argmax()))

@@ -135,3 +135,9 @@ def test_p_values_keep_their_bounds():
 def test_summary(cells, kind, missing, doubt):
     found = summarise(*column(*cells))
     assert (found.kind, found.missing, found.doubt and found.doubt.word) == (kind, missing, doubt)
+
+
+def test_a_measurement_taken_for_the_outcome_is_not_blamed_on_one_value():
+    with pytest.raises(InputError, match="Choose another column") as refusal:
+        binary(*column(*map(str, range(20, 60))))
+    assert not isinstance(refusal.value, StrayWord)

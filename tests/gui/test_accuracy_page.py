@@ -181,3 +181,11 @@ def test_a_patient_gets_the_plain_words_and_the_crowd_on_one_page(window, tmp_pa
     text = " ".join(page.extract_text().split())
     assert all(words in text for words in ("1,098", "9.0%", "999 healthy"))
     assert "likelihood" not in text
+    assert "Accuracy misleads" not in text
+
+
+@pytest.mark.parametrize(("typed", "headings"), [("flu", ["Flu", "No flu"]), ("hMPV", ["hMPV", "No hMPV"])])
+def test_a_condition_heads_its_column_with_a_capital(window, typed, headings):
+    type_keys(window, "9\t2\t1\t8")
+    retype(window, window.page.condition, typed)
+    assert [heading.title for heading in window.model.outcome.section.find("counts").headings[1:3]] == headings

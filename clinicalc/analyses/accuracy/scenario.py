@@ -52,7 +52,8 @@ class Scenario(Struct, frozen=True, kw_only=True):
         name = self.condition.strip()
         if self.design == "agreement":
             return f"{name or 'Comparator'} positive", f"{name or 'Comparator'} negative"
-        return name or "Disease", f"No {name or 'disease'}"
+        heading = name[:1].upper() + name[1:] if name.isascii() and name.islower() else name  # not "hCG" or "β-…"
+        return heading or "Disease", f"No {name or 'disease'}"
 
     @property
     def cell_labels(self) -> tuple[str, str, str, str]:

@@ -13,7 +13,7 @@ from clinicalc.stats.prevalence import AtPrevalence
 _SMALL_GROUP = 30  # below this, an interval around 80% is some 30 points wide
 
 
-def plain_words(findings: Findings) -> Text:
+def plain_words(findings: Findings, *, for_patient: bool = False) -> Text:
     counts = findings.counts
     if counts and findings.scenario.design == "agreement":
         paragraphs = [_agreement(findings, counts)]
@@ -24,7 +24,7 @@ def plain_words(findings: Findings) -> Text:
             paragraphs.append(_sample(findings, counts) if counts and own else _NEEDS_PREVALENCE)
         elif counts:
             paragraphs.append(_unseen_errors(findings, counts))
-        paragraphs.append(_misleading_accuracy(findings))
+        paragraphs.append("" if for_patient else _misleading_accuracy(findings))
     if counts:
         paragraphs += _small_groups(findings, counts)
     return Text("plain", "In plain words", tuple(filter(None, paragraphs)))

@@ -49,8 +49,8 @@ def plain_words(plan: Plan) -> tuple[str, ...]:
         )
     elif need.buderer < need.reached:
         caveat = (
-            f"Buderer's formula is too hopeful here: with its {style.counted(need.buderer, 'patient')}, a {key} of "
-            f"{expected} would have a {style.interval_label} of "
+            f"Buderer's formula is too hopeful here: it gives {style.counted(need.buderer, 'patient')} for a {key} of "
+            f"{expected}, which would then have a {style.interval_label} of "
             f"{interval_text(style.estimate(need.at_buderer, style.percent))}%."
         )
     else:

@@ -3,6 +3,7 @@
 from clinicalc.analyses.accuracy.pasting import pasted_counts
 from clinicalc.analyses.accuracy.result import CELLS, INDETERMINATE_CELLS, AccuracyInputs
 from clinicalc.analyses.accuracy.scenario import DESIGNS
+from clinicalc.analyses.accuracy.words import plain_words
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.pages.base import Page
 from clinicalc.gui.widgets.basics import Card, SideBySide, captioned, column, label, link, panel, row, tip
@@ -103,10 +104,10 @@ class AccuracyPage(Page):
 
     def handout(self) -> Document | None:
         """The plain words, and the crowd that is on screen."""
-        if not (self.crowd.block and self.words.blocks):
+        if not (self.crowd.block and (result := self.binder.result)):
             return None
         paper, title = self.binder.model.study.settings.paper, "What your test result means"
-        words, crowd = excerpt(self.words.blocks[0], paper), excerpt(self.crowd.block, paper)
+        words, crowd = excerpt(plain_words(result.findings, for_patient=True), paper), excerpt(self.crowd.block, paper)
         return Document(title, (Headline(title, 0), *words.items[1:], *crowd.items), paper)
 
     def paste(self, text: str) -> None:
