@@ -41,7 +41,10 @@ class Desktop:
 
     @property
     def title(self):
-        return self._ask("xdotool", "getactivewindow", "getwindowname").strip()
+        if not (title := self._ask("xdotool", "getactivewindow", "getwindowname").strip()):
+            # Wine leaves no window active once a dialog has closed.
+            self._ask("xdotool", "search", "--onlyvisible", "--name", "– clinicalc$", "windowactivate")
+        return title
 
     def wait_for(self, title):
         until(lambda: self.title.replace("*", "") == title, f"the window “{title}”")

@@ -1,4 +1,4 @@
-"""A fresh Windows 10 under Wine, whose user has a space and Hangul in their name."""
+"""A fresh Windows 10 under Wine, whose user has a space and an accent in their name."""
 
 import os
 import re
@@ -9,7 +9,7 @@ import windows
 import wine
 from project import WORK, emptied, run
 
-_USER = "김 의사"
+_USER = "Station Süd"  # Wine's shortcuts, unlike those of Windows, cannot hold Hangul
 _ENTRY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\clinicalc"
 
 
