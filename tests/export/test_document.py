@@ -8,9 +8,12 @@ from clinicalc import __version__
 from clinicalc.errors import InputError
 from clinicalc.export.text import as_text
 from clinicalc.report.blocks import Section
+from clinicalc.report.diagrams import Flow, flow_figure
 from clinicalc.report.document import Headline, NumberedFigure, NumberedTable, Paragraph, Reference, compose, excerpt
 from clinicalc.report.figures import Points
 from clinicalc.report.methods import Method
+from clinicalc.report.style import Style
+from clinicalc.stats.accuracy import Counts
 from clinicalc.study.evaluate import Evaluator
 from clinicalc.study.report import SUMMARY, SUMMARY_TITLE, study_document
 from tests.export.samples import CLEANED, LABELS, awkward_section, figure, labels, long_table, measures, study_of
@@ -34,6 +37,17 @@ def test_each_method_is_named_once_under_the_analyses_that_used_it():
         Paragraph("Own\xa0[1, 2].", "B."),
     ]
     assert of_kind(document, Reference) == [Reference(1, "Paper one."), Reference(2, "Paper two.")]
+
+
+def test_a_flow_diagram_makes_room_for_a_long_name():
+    def last_box(name):
+        figure = flow_figure(Flow(Counts(tp=1, fp=2, fn=3, tn=4), name, f"No {name}"), "the test", Style())
+        box = figure.marks[-1]
+        assert box.y - box.height / 2 > figure.y.low
+        return box.y + box.height / 2, box.height
+
+    (top, short), (same_top, tall) = last_box("sepsis"), last_box("aneurysmal subarachnoid haemorrhage on imaging")
+    assert (same_top, tall > short) == (pytest.approx(top), True)
 
 
 def test_a_lone_analysis_does_not_repeat_the_title():
