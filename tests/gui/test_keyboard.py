@@ -78,3 +78,9 @@ def test_the_cursor_goes_to_a_pasted_cell_that_is_no_p_value(window):
     press(window, "Ctrl+V")
     type_keys(window, "0.3")
     assert [window.page.view.list.line(place)[1] for place in range(3)] == ["0.01", "0.3", "0.2"]
+
+
+def test_the_windows_shortcuts_work_from_inside_a_field(window):
+    type_keys(window, "9\t2")
+    press(window, "Ctrl+D")
+    assert [entry.inputs.fp for entry in window.model.study.entries] == ["2", "2"]

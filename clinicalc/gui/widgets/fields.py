@@ -78,9 +78,9 @@ class TextField(QLineEdit):
         self.paste()
 
     def event(self, event: QEvent) -> bool:
-        # Undo belongs to the study, not to this field.
+        # Undo belongs to the study, not to this field. On Linux a field would take Ctrl+D and Ctrl+E as well.
         asked = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if asked and isinstance(event, QKeyEvent) and _is_undo(event):
+        if asked and isinstance(event, QKeyEvent) and _is_command(event):
             return False
         return super().event(event)
 
@@ -89,7 +89,7 @@ class TextField(QLineEdit):
             self.paste_clipboard()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             next_entry(self)
-        elif not _is_undo(event):
+        elif not _is_command(event):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -114,8 +114,10 @@ class TextField(QLineEdit):
             painter.drawText(self.rect().adjusted(0, 0, -9, 0), side, self._unit)
 
 
-def _is_undo(event: QKeyEvent) -> bool:
-    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+def _is_command(event: QKeyEvent) -> bool:
+    """Whether the keys are Ctrl and a letter, other than those that select and use the clipboard."""
+    letter = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z and chr(event.key()) not in "ACVX"
+    return letter and event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier == Qt.KeyboardModifier.ControlModifier
 
 
 class DropDown(QComboBox):
