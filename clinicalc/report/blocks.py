@@ -35,16 +35,21 @@ class Row(Struct, frozen=True):
 
 
 class LazyRows(Sequence[Row]):
-    """Rows made on demand, for tables of any length. Their cells carry no footnotes."""
+    """Rows made on demand, for tables of any length. Their cells carry no footnotes.
 
-    def __init__(self, length: int, make: Callable[[int], Row]) -> None:
-        self._places, self._make = range(length), make
+    `in_order` makes the same rows as `make`, all of them, where that can be done faster than one by one.
+    """
+
+    def __init__(
+        self, length: int, make: Callable[[int], Row], in_order: Callable[[], Iterator[Row]] | None = None
+    ) -> None:
+        self._places, self._make, self._in_order = range(length), make, in_order
 
     def __len__(self) -> int:
         return len(self._places)
 
     def __iter__(self) -> Iterator[Row]:
-        return map(self._make, self._places)
+        return self._in_order() if self._in_order else map(self._make, self._places)
 
     @overload
     def __getitem__(self, index: int) -> Row: ...

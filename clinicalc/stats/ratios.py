@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from clinicalc.stats.estimate import Estimate, Intervals
 from clinicalc.stats.roots import crossing
@@ -22,17 +23,22 @@ def likelihood_ratio(hits1: int, total1: int, hits2: int, total2: int, intervals
     misses1, misses2 = total1 - hits1, total2 - hits2
 
     def score(ratio: float) -> float:
-        # The likeliest second proportion under this ratio is the smaller root of a quadratic.
-        left, right = ratio * (total1 + hits2), total2 + hits1
-        root = math.sqrt((left - right) ** 2 + 4 * ratio * misses1 * misses2)
-        second = 2 * (hits1 + hits2) / (left + right + root)
-        first = ratio * second
-        variance = first * max(1 - first, 0) / total1 + ratio * ratio * second * max(1 - second, 0) / total2
-        return _standardised(hits1 / total1 - ratio * hits2 / total2, variance)
+        return _standardised(*koopman_parts(ratio, hits1, total1, hits2, total2))
 
     note = _NOTE.format("Koopman", "log method") if classic else ""
     spread = math.sqrt(misses1 / (hits1 * total1) + misses2 / (hits2 * total2)) if hits1 and hits2 else math.nan
     return Estimate(value, *_score_limits(score, value, intervals.z, spread), "koopman", note)
+
+
+def koopman_parts(ratio: Any, hits1: Any, total1: int, hits2: Any, total2: int) -> tuple[Any, Any]:
+    """The gap and the variance of Koopman's score, for numbers and for arrays alike."""
+    # The likeliest second proportion under this ratio is the smaller root of a quadratic.
+    left, right = ratio * (total1 + hits2), total2 + hits1
+    root = ((left - right) ** 2 + 4 * ratio * (total1 - hits1) * (total2 - hits2)) ** 0.5
+    second = 2 * (hits1 + hits2) / (left + right + root)
+    first = ratio * second
+    rest1, rest2 = (1 - first) * (first < 1), (1 - second) * (second < 1)  # rounding can take either past 1
+    return hits1 / total1 - ratio * hits2 / total2, first * rest1 / total1 + ratio * ratio * second * rest2 / total2
 
 
 def odds_ratio(a: int, b: int, c: int, d: int, intervals: Intervals) -> Estimate:
