@@ -2,8 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from io import BytesIO
 from itertools import chain, islice
 from tempfile import TemporaryDirectory
@@ -13,7 +14,6 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from clinicalc.export.formats import Pictures
-from clinicalc.export.sheet_xml import write_rows
 from clinicalc.export.sheets import Sheet, number_format
 from clinicalc.export.text import columns
 from clinicalc.progress import Progress, part_of, unwatched
@@ -170,10 +170,19 @@ class _Book:
                 sheet.set_landscape()
             sheet.freeze_panes(2, 0)
             sheet.repeat_rows(1)
-            write_rows(sheet, 2, islice(rows, ROWS_PER_SHEET), [title.right for title in titles], self._cell_look)
+            self._rows(sheet, islice(rows, ROWS_PER_SHEET), [title.right for title in titles])
             for row, note in enumerate(table.notes, min(length - start, ROWS_PER_SHEET) + 3):
                 sheet.write_string(row, 0, note, self._looks["note"])
         self.cells += length * len(titles)
+
+    def _rows(self, sheet: Any, rows: Iterable[list[Cell]], sides: Sequence[bool]) -> None:
+        look = cache(self._cell_look)
+        for row, cells in enumerate(rows, 2):
+            for column, cell in enumerate(cells):
+                if cell.value is not None:
+                    sheet.write_number(row, column, cell.value, look(cell.form, cell.places, sides[column]))
+                elif cell.text:
+                    sheet.write_string(row, column, clean(cell.text), look("", 0, sides[column]))
 
     def _cell_look(self, form: str, places: int, right: bool) -> Any:
         """A number shows the digits that the screen shows, while its cell keeps them all."""

@@ -2,16 +2,18 @@
 
 from functools import partial
 
+from PySide6.QtCore import QBuffer
+
 from clinicalc.export.formats import Pictures
-from clinicalc.export.png import png
 from clinicalc.gui.plots.pictures import figure_image, figure_size, figure_svg
 from clinicalc.gui.tasks import on_main_thread
 from clinicalc.report.figures import Figure
 
 
 def _png(figure: Figure) -> bytes:
-    image = on_main_thread(partial(figure_image, figure))
-    return png(memoryview(image.constBits()), image.width(), image.height(), image.dotsPerMeterX())
+    buffer = QBuffer()
+    on_main_thread(partial(figure_image, figure)).save(buffer, "PNG", 80)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def _svg(figure: Figure) -> bytes:
