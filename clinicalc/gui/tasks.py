@@ -14,7 +14,7 @@ from clinicalc.gui.widgets.basics import label
 from clinicalc.progress import Cancelled, Progress
 
 T = TypeVar("T")
-_QUIET = 0.08  # seconds; work that ends sooner shows no dialog
+_QUIET = 0.05  # seconds; work that ends sooner shows no dialog
 _for_main_thread: SimpleQueue[Callable[[], None]] = SimpleQueue()
 
 

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QProgressDialog, QWidget
 
 from clinicalc.analyses.base import Settings
 from clinicalc.gui.models.study import StudyModel
@@ -91,6 +91,12 @@ def test_a_name_without_an_ending_gets_that_of_the_chosen_kind(parent, pick, tmp
     pick("Cut-off 0.5", ".svg")
     save_block(parent, figure(), Settings())
     assert b"<svg" in (tmp_path / "Cut-off 0.5.svg").read_bytes()
+
+
+def test_saving_names_the_file_that_was_written(parent, pick):
+    pick("curve.tiff")
+    save_block(parent, figure(), Settings())
+    assert parent.findChild(QLabel).text().startswith("Saved “curve.tiff.png” in ")
 
 
 @pytest.mark.parametrize(("key", "kept"), [(Qt.Key.Key_Escape, True), (Qt.Key.Key_Return, False)])

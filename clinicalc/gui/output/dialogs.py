@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -20,8 +20,8 @@ from clinicalc.gui.output.choosing import Choice, PartsDialog
 from clinicalc.gui.output.pages import paginate
 from clinicalc.gui.output.saving import FIGURE_FORMATS, save_document, save_figure
 from clinicalc.gui.tasks import run_task
-from clinicalc.gui.widgets.basics import ask, tell
-from clinicalc.progress import Cancelled
+from clinicalc.gui.widgets.basics import announce, ask, tell
+from clinicalc.progress import Cancelled, Progress
 from clinicalc.report.blocks import Block, Text
 from clinicalc.report.document import Document, clean, excerpt
 from clinicalc.report.figures import Figure
@@ -31,12 +31,13 @@ from clinicalc.study.report import outcomes_of, study_document
 def save_block(parent: QWidget, block: Block, settings: Settings) -> None:
     with _explaining(parent, "Nothing was saved."):
         if isinstance(block, Figure):
-            save_figure(block, ask_path(parent, "Save the figure", block.title, FIGURE_FORMATS))
+            path = ask_path(parent, "Save the figure", block.title, FIGURE_FORMATS)
+            _write(parent, path, lambda _: save_figure(block, path))
             return
         formats = {s: name for s, name in FORMATS.items() if not (isinstance(block, Text) and s in (".xlsx", ".csv"))}
         path = ask_path(parent, f"Save the {'text' if isinstance(block, Text) else 'table'}", block.title, formats)
         document = excerpt(block, settings.paper, settings.decimal_mark)
-        run_task(parent, "Saving…", partial(save_document, document, path))
+        _write(parent, path, partial(save_document, document, path))
 
 
 def export_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> None:
@@ -46,7 +47,12 @@ def export_report(parent: QWidget, model: StudyModel, entry_id: int | None) -> N
         document = _document(parent, model, choice)
         formats = {choice.suffix: FORMATS[choice.suffix]} | FORMATS if choice.suffix else FORMATS
         path = ask_path(parent, "Export the report", choice.title, formats)
-        run_task(parent, "Writing the report…", partial(save_document, document, path))
+        _write(parent, path, partial(save_document, document, path))
+
+
+def _write(parent: QWidget, path: Path, work: Callable[[Progress], None]) -> None:
+    run_task(parent, f"Writing “{path.name}”…", work)
+    announce(parent, f"Saved “{path.name}” in {path.parent.name or path.parent}")
 
 
 def print_report(parent: QWidget, model: StudyModel, entry_id: int | None, ready: Document | None = None) -> None:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -158,6 +158,17 @@ class Card(QFrame):
         self.body = column(self.header, *parts, gap=7)
         self.body.setContentsMargins(14, 9, 14, 10)
         self.setLayout(self.body)
+
+
+def announce(parent: QWidget, text: str) -> None:
+    """A line at the foot of the window that goes by itself, for work that leaves nothing on screen."""
+    window, line = parent.window(), label(text, "announcement")
+    line.setParent(window)
+    line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    line.adjustSize()
+    line.move(max(window.width() - line.width(), 0) // 2, window.height() - line.height() - 24)
+    line.show()
+    QTimer.singleShot(4000, line, line.deleteLater)
 
 
 def message(parent: QWidget | None, headline: str, text: str) -> QMessageBox:
