@@ -83,9 +83,9 @@ class Recovery(QObject):
             self._copy.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._copy.parent.mkdir(0o700, exist_ok=True)
             self._held = self._held or _lock(self._copy)
-            save_study(study, self._copy, recovery=True)
             with replacing(self._copy.with_suffix(".origin"), private=True) as file:
                 file.write(msgspec.json.encode(origin))
+            save_study(study, self._copy, recovery=True)
         except (InputError, OSError):
             self.failed.emit("No copy against a crash can be kept just now: the disk may be full. Save your study.")
         else:
