@@ -15,7 +15,8 @@ def app(qapp, tmp_path_factory):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("settings")))
     QLocale.setDefault(QLocale("en_GB"))
     prepare(qapp)
-    return qapp
+    yield qapp
+    qapp.clipboard().clear()  # the off-screen platform would free it after Python has ended
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import sys
 from importlib.metadata import distribution
 from pathlib import Path
 
+import build
 import contents
 import freezing
 import icons
@@ -15,7 +16,6 @@ import pytest
 from project import HERE, ROOT, BuildError
 from PySide6.QtGui import QImageReader, QTextDocument
 
-import build
 from clinicalc.analyses.registry import KINDS, module_name
 
 

@@ -110,6 +110,7 @@ def test_conformance(system, case):
 
 def choose_file(system, desktop, dialog, name):
     desktop.wait_for(dialog)
+    desktop.press("End", "shift+Home")  # Wine does not select the suggested name
     desktop.type(system.path(name))
     desktop.press("Return")
 

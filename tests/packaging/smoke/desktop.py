@@ -5,7 +5,7 @@ import time
 
 from project import run
 
-PATIENCE = 60  # seconds; Wine on a busy machine is slow
+PATIENCE = 40  # seconds; Wine on a busy machine is slow
 
 
 def until(find, what):
@@ -43,7 +43,8 @@ class Desktop:
     def title(self):
         if not (title := self._ask("xdotool", "getactivewindow", "getwindowname").strip()):
             # Wine leaves no window active once a dialog has closed.
-            self._ask("xdotool", "search", "--onlyvisible", "--name", "– clinicalc$", "windowactivate")
+            for uppermost in self._ask("xdotool", "search", "--onlyvisible", "--name", "clinicalc").split()[-1:]:
+                self._ask("xdotool", "windowactivate", uppermost)
         return title
 
     def wait_for(self, title):

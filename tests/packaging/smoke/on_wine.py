@@ -1,5 +1,6 @@
 """A fresh Windows 10 under Wine, whose user has a space and an accent in their name."""
 
+import json
 import os
 import re
 import shutil
@@ -63,10 +64,18 @@ class Wine:
 
     def start_from_menu(self):
         [shortcut] = (self._home / "AppData/Roaming/Microsoft/Windows/Start Menu").rglob("clinicalc.lnk")
-        return self._popen("start", "/wait", "/unix", shortcut)
+        # Wine's "start" would hide the app's exit status.
+        return self._popen(re.search(rb"C:\\[^\0]*\.exe", shortcut.read_bytes())[0].decode("cp1252"))
 
     def double_click(self, name):
-        return self._popen("start", "/wait", "/unix", self.folder / name)
+        """Follows the registry as Explorer does. Wine's own shell ignores a user's file types."""
+        kind = self._registered(r".clinicalc")
+        command = self._registered(rf"{kind}\shell\open\command")
+        return self._popen(*re.findall(r'"([^"]*)"', command.replace("%1", self.path(name))))
+
+    def _registered(self, key):
+        self.run("reg", "export", rf"HKCU\Software\Classes\{key}", self.path("key.reg"), "/y")
+        return json.loads(re.search(r"(?m)^@=(.*)", (self.folder / "key.reg").read_text("utf-16"))[1])
 
     def start_portable(self):
         shutil.unpack_archive(windows.PORTABLE, self.folder / "휴대용 copy")
