@@ -171,6 +171,11 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)
 
 
+def opening(name: str) -> str:
+    """A user's name for something, at the start of a sentence or heading. Spellings such as "pH" or "β2" stay."""
+    return name[0].upper() + name[1:] if name.isascii() and name.islower() else name
+
+
 def _exponent(size: float) -> int:
     return math.floor(math.log10(size))
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from clinicalc.analyses.form import Form, read_inner_percent
 from clinicalc.data.numbers import quoted, read_number
 from clinicalc.errors import InputError
+from clinicalc.report.style import opening
 
 Design = Literal["cohort", "case-control", "agreement"]
 DESIGNS: dict[Design, str] = {
@@ -35,8 +36,8 @@ class Scenario(Struct, frozen=True, kw_only=True):
 
     @property
     def subject(self) -> str:
-        """The test at the start of a sentence. A user's own spelling, such as "pH", stays as it is."""
-        return self.test.strip() or "The test"
+        """The test at the start of a sentence."""
+        return opening(self.the_test)
 
     @property
     def the_condition(self) -> str:
@@ -44,7 +45,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
 
     @property
     def row_labels(self) -> tuple[str, str, str]:
-        test = self.test.strip() or "Test"
+        test = opening(self.test.strip()) or "Test"
         return f"{test} positive", f"{test} negative", "Indeterminate"
 
     @property
@@ -52,8 +53,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
         name = self.condition.strip()
         if self.design == "agreement":
             return f"{name or 'Comparator'} positive", f"{name or 'Comparator'} negative"
-        heading = name[:1].upper() + name[1:] if name.isascii() and name.islower() else name  # not "hCG" or "β-…"
-        return heading or "Disease", f"No {name or 'disease'}"
+        return opening(name) or "Disease", f"No {name or 'disease'}"
 
     @property
     def cell_labels(self) -> tuple[str, str, str, str]:

@@ -55,6 +55,8 @@ def measures_table(findings: Findings, notes: tuple[str, ...] = ()) -> Table:
         return Table("measures", "Agreement", headings, rows, caption, notes)
     if scenario.design == "case-control":
         notes += (f"{CASE_CONTROL} are left out. Predictive values need a stated prevalence.",)
+    if "ppv" in findings.estimates or findings.places:
+        notes += (_ABBREVIATIONS,)
     caption = f"Diagnostic accuracy of {scenario.the_test} for {scenario.the_condition}."
     return Table("measures", "Accuracy", headings, rows, caption, notes)
 

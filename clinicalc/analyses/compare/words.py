@@ -1,7 +1,7 @@
 """A comparison in sentences."""
 
 from clinicalc.analyses.compare.findings import COMBINATIONS, RATES, Comparison
-from clinicalc.report.style import interval_text, listed
+from clinicalc.report.style import interval_text, listed, opening
 from clinicalc.stats.comparison import Contrast
 
 _DEEDS = {"sensitivity": ("finds", "with"), "specificity": ("clears", "without")}
@@ -14,9 +14,9 @@ def results_paragraph(found: Comparison) -> str:
         for table in (tables["first"], tables["second"])
     ]
     if found.paired:
-        sentences = [f"{first} and {second} were compared in the same {sizes[0]}"]
+        sentences = [f"{opening(first)} and {second} were compared in the same {sizes[0]}"]
     else:
-        sentences = [f"{first} was assessed in {sizes[0]}, and {second} in a separate group of {sizes[1]}"]
+        sentences = [f"{opening(first)} was assessed in {sizes[0]}, and {second} in a separate group of {sizes[1]}"]
     if found.left_out:
         verb = "was" if found.left_out == 1 else "were"
         sentences.append(f"Another {style.counted(found.left_out, 'row')} {verb} left out for a missing value")

@@ -10,7 +10,7 @@ from clinicalc.analyses.errors.pairs import Pairs
 from clinicalc.report.axes import number_axis
 from clinicalc.report.blocks import Cell
 from clinicalc.report.figures import Band, Colour, Dash, Figure, Label, Line, Mark, Points
-from clinicalc.report.style import Style
+from clinicalc.report.style import Style, opening
 from clinicalc.stats.arrays import Floats
 from clinicalc.stats.estimate import Estimate
 
@@ -62,7 +62,7 @@ def scatter_figure(cloud: Cloud, names: tuple[str, str], unit: str, style: Style
     ends = _with_room(*cloud.x, *cloud.y)
     y, x = (number_axis(_titled(name, unit), *ends, style, grid=True) for name in names)
     identity = Line([x.low, x.high], [x.low, x.high], "muted", "dashed", 1, "Perfect agreement")
-    caption = f"{names[0]} against {names[1]}, with the line of identity.{cloud.note}"
+    caption = f"{opening(names[0])} against {names[1]}, with the line of identity.{cloud.note}"
     return Figure("scatter", "Scatter plot", caption, x, y, (identity, *cloud.marks), "top-left", True, 0.8)
 
 
