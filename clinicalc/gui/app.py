@@ -38,6 +38,7 @@ def prepare(app: QApplication) -> None:
     apply_theme("light" if saved == "light" else "dark" if saved == "dark" else "system")
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(theme.choice))
     _collect_garbage_here(app)
+    sys.setswitchinterval(0.0005)  # or a busy worker would keep the window waiting 5 ms at each call into Python
 
 
 def _collect_garbage_here(app: QApplication) -> None:

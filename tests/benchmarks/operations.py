@@ -83,9 +83,10 @@ def _steps(window, setting, rows):
 
 def run(setting):
     window = open_window()
-    heading("First use of each page, with its example", "Page", "Time (longest freeze in ms)")
+    heading("First use of each page: time (longest freeze in ms)", "Page", "Add it", "Show its example")
     for kind in KINDS:
-        line(analysis(kind).title, _timed(window, partial(window.model.add, kind, analysis(kind).example())))
+        added = _timed(window, partial(window.model.add, kind))
+        line(analysis(kind).title, added, _timed(window, window.page.notice.example.click))
     costs = {}
     for rows in SIZES:
         for name, work in _steps(window, setting, rows):
