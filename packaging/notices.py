@@ -78,7 +78,8 @@ def write_notices(components: Iterable[Component], manual: Path) -> None:
     (manual / "licences").mkdir()
     links = []
     ours = Component("clinicalc", VERSION, set(), [ROOT / "LICENSE"])
-    for name, version, _, texts, parts in (ours, *sorted(components, key=lambda each: each.name.lower())):
+    font = Component("Inter", "4.0 beta 7", set(), [ROOT / "resources" / "fonts" / "OFL.txt"])
+    for name, version, _, texts, parts in (ours, *sorted([font, *components], key=lambda each: each.name.lower())):
         sections = [(file.name, file.read_text("utf-8", "replace")) for file in texts]
         sections += [("Libraries compiled into it", "\n".join(parts))] if parts else []
         # Indented, a licence is shown as it stands rather than read as Markdown.

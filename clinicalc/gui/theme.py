@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 Choice = Literal["system", "light", "dark"]
@@ -67,11 +67,21 @@ def font(pixels: int, strong: bool = False) -> QFont:
     return sized
 
 
+def as_typed(face: QFont) -> QFont:
+    """Ligatures and alternative glyphs would turn "->" into an arrow, and spoil a search in a PDF."""
+    for feature in ("liga", "calt"):
+        face.setFeature(QFont.Tag(feature), 0)
+    return face
+
+
 def set_up_fonts(app: QApplication) -> None:
+    """Where Windows's font is absent, the app's own keeps the pages from being cut off by a wider one."""
+    for file in (RESOURCES / "fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(file))
     base = app.font()
     base.setFamilies(["Segoe UI", "Inter", base.family()])
     base.setPointSizeF(max(base.pointSizeF(), 9.75))
-    app.setFont(base)
+    app.setFont(as_typed(base))
     font.cache_clear()
 
 

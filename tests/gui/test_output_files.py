@@ -60,20 +60,19 @@ def test_a_pdf_has_selectable_text_and_vector_figures(tmp_path, paper, size):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have fonts")
-def test_without_fonts_no_wordless_file_is_written(tmp_path, monkeypatch):
+def test_a_computer_without_fonts_still_gets_words(tmp_path, monkeypatch):
     (tmp_path / "fonts.conf").write_text("<fontconfig/>")
     monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
     command = [sys.executable, "-c", "from clinicalc.cli.main import main; main()", "accuracy"]
     counts = ["--tp=9", "--fp=1", "--fn=1", "--tn=9"]
-    done = subprocess.run([*command, *counts, "-o", tmp_path / "t.pdf"], capture_output=True, text=True)
-    assert "no fonts" in done.stderr
-    assert not (tmp_path / "t.pdf").exists()
+    subprocess.run([*command, *counts, "-o", tmp_path / "t.pdf"], check=True)
+    assert "90.0%" in text_of(pypdf.PdfReader(tmp_path / "t.pdf").pages[0])
 
 
 def test_korean_survives_in_a_pdf(tmp_path):
     if not QFontDatabase.families(QFontDatabase.WritingSystem.Korean):
         pytest.skip("this computer has no Korean font")
-    assert "민감도검사" in text_of(as_pdf(excerpt(labels(), "A4"), tmp_path)[0]).replace(" ", "")
+    assert re.search(r"민감도\W?검사", text_of(as_pdf(excerpt(labels(), "A4"), tmp_path)[0]))
 
 
 def test_a_long_table_repeats_its_header_and_loses_no_row(tmp_path):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
+from clinicalc.gui.theme import as_typed
+
 # Fonts come in whole pixels, so text is set this many times too large and scaled down.
 _ENLARGED = 10
 _RAISED = 0.7  # the size of a footnote's letter
@@ -69,7 +71,7 @@ class Setter:
         layout.setTextOption(option)
         strong = QTextLayout.FormatRange()
         strong.start, strong.length = 0, len(_units(text[:bold_start])) // 2
-        strong.format.setFontWeight(QFont.Weight.Bold)
+        strong.format.setFontWeight(QFont.Weight.DemiBold)
         layout.setFormats([strong])
         layout.beginLayout()
         units, lines = _units(text), []
@@ -81,12 +83,11 @@ class Setter:
 
     def _font(self, size: float, bold: bool) -> QFont:
         if (size, bold) not in self._fonts:
-            font = self._fonts[size, bold] = QFont(["Arial", "Liberation Sans", "Helvetica"])
+            font = self._fonts[size, bold] = as_typed(QFont(["Arial", "Liberation Sans", "Helvetica", "Inter"]))
             font.setStyleHint(QFont.StyleHint.SansSerif)
             font.setPixelSize(round(size * _ENLARGED))
-            font.setBold(bold)
+            font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
             font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-            font.setFeature(QFont.Tag("liga"), 0)  # a ligature would spoil a search for "specificity"
         return self._fonts[size, bold]
 
 

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFont, QFontMetrics
 
 from clinicalc.errors import InputError
 from clinicalc.export.fitting import PAGES
-from clinicalc.export.formats import DRAWN, write_document
+from clinicalc.export.formats import write_document
 from clinicalc.files import replacing
 from clinicalc.gui.output.drawing import PICTURES
 from clinicalc.gui.output.pages import Page, paginate
@@ -21,8 +20,6 @@ FIGURE_FORMATS = {".png": "PNG picture, 300 dpi", ".svg": "SVG drawing", ".pdf":
 
 
 def save_document(document: Document, path: Path, progress: Progress = unwatched) -> None:
-    if path.suffix.lower() in DRAWN:
-        _need_fonts()
     if path.suffix.lower() != ".pdf":
         write_document(document, path, PICTURES, progress)
         return
@@ -35,15 +32,8 @@ def save_figure(figure: Figure, path: Path) -> None:
     draw = {".png": PICTURES.png, ".svg": PICTURES.svg, ".pdf": _figure_pdf}.get(path.suffix.lower())
     if draw is None:
         raise InputError(f"“{path.name}” names no kind of picture. The endings are {listed(list(FIGURE_FORMATS))}.")
-    _need_fonts()
     with replacing(path) as file:
         file.write(draw(clean_figure(figure)))
-
-
-def _need_fonts() -> None:
-    """A bare server may have none, and Qt would then draw pages without a word on them."""
-    if not QFontMetrics(QFont()).inFontUcs4(ord("A")):
-        raise InputError("This computer has no fonts to draw with. Install one, such as Liberation Sans.")
 
 
 def _figure_pdf(figure: Figure) -> bytes:

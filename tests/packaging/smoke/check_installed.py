@@ -30,7 +30,7 @@ def printed(system, *arguments):
 
 def text_of(path):
     if path.suffix == ".pdf":
-        return "".join(page.extract_text() for page in PdfReader(path).pages)
+        return " ".join(word for page in PdfReader(path).pages for word in page.extract_text().split())
     if not zipfile.is_zipfile(path):
         return path.read_text("utf-8")
     with zipfile.ZipFile(path) as archive:
