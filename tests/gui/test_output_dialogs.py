@@ -93,6 +93,12 @@ def test_a_name_without_an_ending_gets_that_of_the_chosen_kind(parent, pick, tmp
     assert b"<svg" in (tmp_path / "Cut-off 0.5.svg").read_bytes()
 
 
+def test_a_typed_ending_wins_over_the_one_that_the_dialog_adds(parent, pick, tmp_path):
+    pick("curve.svg.png", ".png")
+    save_block(parent, figure(), Settings())
+    assert b"<svg" in (tmp_path / "curve.svg").read_bytes()
+
+
 def test_saving_names_the_file_that_was_written(parent, pick):
     pick("curve.tiff")
     save_block(parent, figure(), Settings())

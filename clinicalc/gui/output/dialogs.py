@@ -96,10 +96,13 @@ def ask_path(parent: QWidget, purpose: str, name: str, formats: Mapping[str, str
         raise Cancelled
     path = Path(typed)
     QSettings().setValue(LAST_FOLDER, str(path.parent))
-    if path.suffix.lower() in formats:
+    if Path(path.stem).suffix.lower() in formats and path.suffix == filters.get(chosen):
+        path = path.with_suffix("")  # the dialog may make "a.pdf.docx" of "a.pdf"
+    elif path.suffix.lower() in formats:
         return path
-    # The file dialog has asked only about the name as it was typed.
-    path = Path(typed + filters.get(chosen, first))
+    else:
+        path = Path(typed + filters.get(chosen, first))
+    # The file dialog has asked only about the name that it returned.
     if os.path.lexists(path) and ask(parent, f"“{path.name}” already exists.", "", "Replace it", "Cancel") == "Cancel":
         raise Cancelled
     return path
