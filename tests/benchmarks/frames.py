@@ -19,17 +19,22 @@ from tests.benchmarks.windows import along_the_curve, idle, on_cohort, painted, 
 MILLION = 1_000_000
 
 
-def _time(window, work, events):
+def _time(window, work, events, until=painted):
     times = []
     for event in events:
         start = time.perf_counter()
         event()
-        painted(window)
+        until(window)
         times.append((time.perf_counter() - start) * 1000)
+        painted(window)
         assert window.model.outcome.result, window.model.outcome.problems
         time.sleep(0.01)
     slow = percentile(times, 95)
     line(work, f"{percentile(times, 50):.1f} ms", f"{slow:.1f} ms", "met" if slow <= 16 else "missed")
+
+
+def _echoed(_):
+    QApplication.processEvents()
 
 
 def _show(window, kind, inputs=None):
@@ -52,7 +57,9 @@ def _typing_a_p_value(view):
 
 def _paging(view):
     view.setFocus()
-    return [lambda: QTest.keyClick(view, Qt.Key.Key_PageDown)] * 100
+    view.go_to(0)
+    yield from [lambda: QTest.keyClick(view, Qt.Key.Key_PageDown)] * 100
+    assert view.rowAt(0) > 1000
 
 
 def run(setting):
@@ -74,7 +81,8 @@ def run(setting):
     page = _show(window, "pvalues", PValueInputs().with_data(listed))
     _time(window, "P-values, 1,000,000: type α", retyping(page.alpha))
     _time(window, "P-values, 1,000,000: scroll a page", _paging(page.view))
-    _time(window, "P-values, 1,000,000: type a value", _typing_a_p_value(page.view))
+    _time(window, "P-values, 1,000,000: type a value, until it shows", _typing_a_p_value(page.view), _echoed)
+    _time(window, "P-values, 1,000,000: type a value, until all are corrected", _typing_a_p_value(page.view))
     _time(window, "Compare: type a count", retyping(_show(window, "compare").grids[0].tiles[1]))
     _time(window, "Agreement: type a count", retyping(_show(window, "agreement").grid.tiles[1]))
     _time(window, "Sample size: type a prevalence", retyping(_show(window, "sample-size").fields["prevalence"]))
