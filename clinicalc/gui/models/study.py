@@ -145,7 +145,7 @@ class StudyModel(QObject):
             return
         self._job = Job(partial(self.evaluator.outcome, self.study, self.entry))
         _jobs.put(self._job)
-        if self._job.done.wait(0.005 if busy else _PATIENCE):
+        if self._job.done.wait(0.002 if busy else _PATIENCE):
             self._collect()
         else:
             self._poll.start()
