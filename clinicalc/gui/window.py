@@ -76,7 +76,7 @@ class Window(QMainWindow):
         if entry.kind not in self._pages:
             page = import_module(f"clinicalc.gui.pages.{module_name(entry.kind)}").PAGE(Binder(self.model, entry.kind))
             self._pages[entry.kind] = page
-            self._stack.addWidget(page)
+            page.join(self._stack)
             self._notices.addWidget(page.notice)
             page.binder.send_inputs()
             page.binder.send_outcome()

@@ -1,5 +1,6 @@
 """A real window with simulated studies in it, for the parts that time the window."""
 
+import gc
 import time
 
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ def open_window():
     window.resize(1366, 740)
     window.show()
     QTest.qWaitForWindowActive(window)
+    gc.freeze()  # as the app does
     idle(1)
     return window
 

@@ -1,7 +1,7 @@
 """What all pages share, and the one layout of the plainer ones."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.widgets.basics import Part, SideBySide, column, looking, panel
@@ -28,9 +28,14 @@ class Page(QScrollArea):
         looking(self, "bare").setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def lay_out(self, *parts: Part) -> None:
-        layout = column(*parts)
-        layout.setContentsMargins(14, 0, 14, 12)
-        self.setWidget(panel(layout))
+        self._content = column(*parts)
+        self._content.setContentsMargins(14, 0, 14, 12)
+
+    def join(self, stack: QStackedWidget) -> None:
+        """The widgets go in last, since the style sheet is applied to them afresh with each change of parent."""
+        stack.addWidget(self)
+        self.setWidget(holder := QWidget())
+        holder.setLayout(self._content)
 
     def start_typing(self) -> None:
         """Puts the cursor where the user begins."""

@@ -1,7 +1,7 @@
 """Lays out the ROC page: the choices on top, the curve on the left, and what follows from it on the right."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QScrollArea
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
 from clinicalc.gui.data.importing import choose_file
 from clinicalc.gui.models.binder import Binder
@@ -36,7 +36,8 @@ class RocPage(Page):
         self.side = looking(QScrollArea(widgetResizable=True), "bare")
         self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         cards = self.areas, self.at_cutoff, self.prevalence, self.words, self.crowd, self.practice
-        self.side.setWidget(content := panel(column(*cards)))
+        self.side.setWidget(content := QWidget())
+        content.setLayout(column(*cards))
         content.setAutoFillBackground(False)
         self.side.setMinimumSize(480, 380)
         self.lay_out(self.choices, (SideBySide((self.curves, 52), (self.side, 48), fold_below=960), 1))
