@@ -32,7 +32,7 @@ class SuspectCode(NamedTuple):
 class Summary(NamedTuple):
     kind: Kind
     missing: int
-    doubt: StrayWord | AmbiguousNumbers | SuspectCode | None = None
+    doubts: tuple[StrayWord | AmbiguousNumbers | SuspectCode, ...] = ()
 
 
 def summarise(data: Dataset, name: str) -> Summary:
@@ -44,14 +44,17 @@ def summarise(data: Dataset, name: str) -> Summary:
     try:
         values = numeric(data, name).values
     except (StrayWord, AmbiguousNumbers) as error:
-        return Summary(kind, _count_missing(data, name), error.with_traceback(None))
+        # A code must be pointed out now, since the word may be dealt with only once the preview has closed.
+        plain = scan(data.column(name).pages).values
+        codes = _suspect_code(np.where(np.isin(plain, Missing(data.missing).codes), np.nan, plain), data, name)
+        return Summary(kind, _count_missing(data, name), (error.with_traceback(None), *codes))
     return Summary(kind, int(np.isnan(values).sum()), _suspect_code(values, data, name))
 
 
 def suspect_codes(data: Dataset) -> Iterator[SuspectCode]:
     for name in data.names:
-        if kind_of(data, name) == "number" and isinstance(doubt := summarise(data, name).doubt, SuspectCode):
-            yield doubt
+        if kind_of(data, name) == "number":
+            yield from (doubt for doubt in summarise(data, name).doubts if isinstance(doubt, SuspectCode))
 
 
 def _count_missing(data: Dataset, name: str) -> int:
@@ -66,7 +69,7 @@ def _count_missing(data: Dataset, name: str) -> int:
     return count
 
 
-def _suspect_code(values: Floats, data: Dataset, name: str) -> SuspectCode | None:
+def _suspect_code(values: Floats, data: Dataset, name: str) -> tuple[SuspectCode, ...]:
     """A customary code that stands at one end of the values, well apart from the rest."""
     top, bottom = np.fmax.reduce(values), np.fmin.reduce(values)
     if top in _HIGH_CODES and not (values[~np.isin(values, _HIGH_CODES)] > 0.7 * top).any():
@@ -76,6 +79,6 @@ def _suspect_code(values: Floats, data: Dataset, name: str) -> SuspectCode | Non
     ):
         code = bottom
     else:
-        return None
+        return ()
     rows = np.flatnonzero(values == code)
-    return SuspectCode(number_text(float(code)), name, len(rows), data.row_number(rows[0]))
+    return (SuspectCode(number_text(float(code)), name, len(rows), data.row_number(rows[0])),)

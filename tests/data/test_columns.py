@@ -134,7 +134,7 @@ def test_p_values_keep_their_bounds():
 )
 def test_summary(cells, kind, missing, doubt):
     found = summarise(*column(*cells))
-    assert (found.kind, found.missing, found.doubt and found.doubt.word) == (kind, missing, doubt)
+    assert (found.kind, found.missing, next((each.word for each in found.doubts), None)) == (kind, missing, doubt)
 
 
 def test_a_measurement_taken_for_the_outcome_is_not_blamed_on_one_value():

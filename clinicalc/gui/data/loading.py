@@ -37,7 +37,7 @@ class Found(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether there is nothing to tell or ask the user."""
-        doubts = any(summary.doubt for summary in self.summaries)
+        doubts = any(summary.doubts for summary in self.summaries)
         return self.reading.understood.header_row == 1 and not self.reading.notes and not doubts
 
 

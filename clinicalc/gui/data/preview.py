@@ -130,10 +130,10 @@ class ImportDialog(QDialog):
         self.found, data, reading = found, found.data, found.reading
         understood = replace(reading.understood, decimal=self._options.decimal or reading.understood.decimal)
         self._show_settings(understood, reading.sheets, ("decimal",) if understood.header_row else ())
-        unsure = [s.doubt for s in found.summaries if isinstance(s.doubt, AmbiguousNumbers)]
+        unsure = [doubt for s in found.summaries for doubt in s.doubts if isinstance(doubt, AmbiguousNumbers)]
         self.settings["decimal"].setPlaceholderText("Choose…" if unsure else "Not needed")
         self.model.marked = {
-            (data.row_index(summary.doubt.row), at) for at, summary in enumerate(found.summaries) if summary.doubt
+            (data.row_index(doubt.row), at) for at, summary in enumerate(found.summaries) for doubt in summary.doubts
         }
         self.model.show(data, [_caption(summary) for summary in found.summaries])
         self.view.fit_columns()
@@ -168,7 +168,7 @@ class ImportDialog(QDialog):
         return _message(text, "warning", answers)
 
     def _doubts(self, found: Found) -> list[QWidget]:
-        doubts = [s.doubt for s in found.summaries if s.doubt and not isinstance(s.doubt, AmbiguousNumbers)]
+        doubts = [doubt for s in found.summaries for doubt in s.doubts if not isinstance(doubt, AmbiguousNumbers)]
         by_word = {doubt.word: doubt for doubt in reversed(doubts)}
         return [
             _message(
