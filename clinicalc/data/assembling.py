@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, pairwise, takewhile
 from typing import Protocol
 
 import numpy as np
@@ -48,8 +48,8 @@ def assemble(batches: Iterable[Batch], name: str, options: ReadOptions, only: Co
     if not head:
         raise NoTable(f"{quoted(name)} is empty.")
     layout = Layout([row for row in head if row.number >= (options.header_row or 0)] or head)
-    header, above, units = _top(head, layout, options.header_row)
-    first_row = max((row.number for row in (*above, *units, *([header] if header else []))), default=0) + 1
+    header, above, second, units = _top(head, layout, options.header_row)
+    first_row = max((row.number for row in (*above, *second, *units, *([header] if header else []))), default=0) + 1
     sample = [row for row in head if row.number >= first_row]
     table = _Table(header, _has_row_names(header, sample, options.separator), only)
     for batch in batches:
@@ -65,28 +65,33 @@ def assemble(batches: Iterable[Batch], name: str, options: ReadOptions, only: Co
         raise NoTable(f"{quoted(name)} has column names, but is empty below them.")
     notes = [
         _left_out([row.number for row in rows], why, rows[0].first)
-        for rows, why in ((above, "a title"), (units, "units"), (footer, "totals or notes"))
+        for rows, why in ((above, "a title"), (units, "units or labels"), (footer, "totals or notes"))
         if rows
     ]
+    notes += [f"Rows {row.number - 1} and {row.number} were joined to name the columns." for row in second]
     if repeats:
         notes.append(_left_out(repeats, "the header again", header.first if header else ""))
     if options.separator is not None:
         width = len(table.titles) if header else int(np.median(sizes[keep]))
-        _refuse_long_rows(keep & (reach > width), options.separator)
+        long = reach > width
+        if (extra := keep & (sizes > width)).any():
+            # Where the last column is mostly empty, a stray separator pushes only an empty cell off the end.
+            long |= extra & (sizes > np.median(sizes[keep])) & (reach > np.median(reach[keep]))
+        _refuse_long_rows(keep & long, options.separator)
         named = max((at + 1 for at, title in enumerate(table.titles) if title), default=width)
         notes += _short_rows(keep & (sizes < named))
 
     numbers = np.flatnonzero(keep).astype(np.int32) + 1
     marks = _decimal_marks([row for row in sample if keep[row.number - 1]])
     decimal = options.decimal or (marks if len(marks) == 1 else None)
-    unsure = ASK if marks or options.separator == ";" else ""
+    unsure = ASK + (decimal or "") if marks or options.separator == ";" else ""
     dataset = Dataset(
-        name, table.columns(keep), missing=options.missing, decimal=decimal or unsure, source_rows=numbers
+        name, table.columns(keep), missing=options.missing, decimal=options.decimal or unsure, source_rows=numbers
     )
     last = next((row for row in table.tail if row.number == numbers[-1]), None)
     if last and layout.lacks_identity(last) and _ends_with_sums(dataset):
         dataset = dataset.without_rows([dataset.rows - 1])
-        notes.append(_left_out([last.number], "the sum of the rows above", last.first))
+        notes.append(_left_out([last.number], "the sum or mean of the rows above", last.first))
     understood = replace(options, header_row=header.number if header else 0, decimal=decimal)
     return Reading(dataset, understood, notes=(*notes, *table.renamings()))
 
@@ -110,15 +115,21 @@ def _peek(batches: Iterator[Batch], header_row: int) -> tuple[list[Row], Iterato
     return head, chain(seen, batches)
 
 
-def _top(head: list[Row], layout: Layout, header_row: int | None) -> tuple[Row | None, list[Row], list[Row]]:
-    """The header, the rows above it, and a row of units below it."""
+def _top(head: list[Row], layout: Layout, header_row: int | None) -> tuple[Row | None, list[Row], list[Row], list[Row]]:
+    """The header, the rows above it, its second row if it has one, and the rows of units or labels below it."""
     header = layout.header() if header_row is None else next((r for r in head if r.number == header_row), None)
     if header is None:
         if header_row:
             raise InputError(f"Row {header_row} is empty, so it cannot hold the column names.", "header_row")
-        return None, layout.titles(), []
+        return None, layout.titles(), [], []
     at = head.index(header)
-    return header, head[:at], [row for row in head[at + 1 : at + 2] if layout.is_units(row)]
+    second = []
+    for upper, lower in pairwise(head[at if header_row else max(at - 1, 0) : at + 2]):
+        if joined := layout.joined(upper, lower):
+            header, at, second = joined, head.index(upper), [lower]
+            break
+    below = head[at + 1 + len(second) :][:3]
+    return header, head[:at], second, list(takewhile(lambda row: layout.is_units(row) or layout.is_labels(row), below))
 
 
 def _has_row_names(header: Row | None, sample: list[Row], separator: str | None) -> bool:
@@ -205,13 +216,15 @@ def _holds_something(page: Page) -> bool:
 
 
 def _ends_with_sums(data: Dataset) -> bool:
-    """Whether each number in the last row is the sum of the several above it."""
+    """Whether each number in the last row is the sum or the mean of the several above it."""
     sums = []
     for name in data.names:
         with suppress(InputError):
             values = numeric(data, name).values
             if not np.isnan(values[-1]) and np.count_nonzero(np.nan_to_num(values)) > 3:
-                sums.append(math.isclose(np.nansum(values[:-1]), values[-1], rel_tol=1e-4))
+                # A whole number may equal the mean by chance.
+                totals = [np.nansum(values[:-1]), *([np.nanmean(values[:-1])] if values[-1] % 1 else [])]
+                sums.append(any(math.isclose(total, values[-1], rel_tol=1e-4) for total in totals))
     return bool(sums) and all(sums)
 
 

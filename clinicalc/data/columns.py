@@ -11,9 +11,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from clinicalc.data.dataset import Column, Dataset, fold, quoted_list
+from clinicalc.data.dataset import ASK, Column, Dataset, fold, quoted_list
 from clinicalc.data.missing import Missing, is_dash
-from clinicalc.data.numbers import Spelling, number_text, other_mark, plain, quoted, read_p, spelling, split_bound
+from clinicalc.data.numbers import (
+    Spelling,
+    number_text,
+    other_mark,
+    plain,
+    quoted,
+    read_p,
+    spelling,
+    split_bound,
+    split_unit,
+)
 from clinicalc.data.pages import Floats
 from clinicalc.data.scanning import Scan, scan
 from clinicalc.errors import InputError
@@ -54,7 +64,7 @@ class AmbiguousNumbers(InputError):
     """Nothing in the data says whether 1,234 is about one or about a thousand. A stated decimal mark settles it."""
 
     def __init__(self, text: str, column: str, row: int) -> None:
-        found = spelling(split_bound(text)[1].rstrip("% "))
+        found = spelling(split_unit(split_bound(text)[1])[0])
         meanings = {mark: number_text(found.value(mark)) for mark in ".,"} if found else {}
         # The decimal mark that each answer stands for. Not "1.234", which many would take for a thousand again.
         self.answers = {
@@ -127,39 +137,35 @@ def numeric(data: Dataset, name: str) -> Numeric:
 def _numeric(cells: _Cells) -> Numeric:
     found, missing = scan(cells.column.pages), Missing(cells.missing)
     values = found.values
-    # A percent sign is only a unit when every value has it: 12% beside 0.12 needs a person's eye.
-    unit = "% " if np.isnan(values).all() and all("%" in w or w in missing for w in found.words) else " "
+    # A unit is passed over only when every value has the same: 12% beside 0.12 needs a person's eye.
+    units = (split_unit(word)[1] for word in found.words if word not in missing)
+    unit = next(filter(None, units), "") if np.isnan(values).all() else ""
     read: dict[int, tuple[str, Spelling]] = {}
     for code, word in enumerate(found.words):
         if word not in missing:
             bound, digits = split_bound(word)
-            number = spelling(digits.rstrip(unit))
-            if number is None:
+            digits, own_unit = split_unit(digits)
+            number = spelling(digits)
+            if number is None or own_unit != unit:
                 raise _Fault(_first_row(found, code))
             read[code] = bound, number
     marks = found.marks | {number.mark for _, number in read.values() if number.mark and not number.ambiguous}
 
-    def decimal_for(mark: str, row: int) -> str:
-        """The decimal mark by which to read a number like 1,234 that is written with `mark`."""
-        if marks:
-            return mark if mark in marks else other_mark(mark)
-        if cells.decimal in (".", ","):
-            return cells.decimal
-        # Points are decimal as a rule, but not surely so in 1.234 beside 987.
-        if mark == "." and not cells.decimal and not (np.abs(values[found.ambiguous == 0]) >= 100).any():
-            return mark
-        raise _Fault(row, ambiguous=True)
-
-    for mark in ".,":
-        rows = np.flatnonzero(found.ambiguous == ord(mark))
-        if len(rows) and decimal_for(mark, rows[0]) != mark:
+    # Each number as if its mark were decimal, and the character code of that mark where this is in doubt.
+    sizes, doubts = values, found.ambiguous
+    if read:
+        spelled = np.full((len(found.words), 2), (np.nan, 0))
+        spelled[list(read)] = [(float(n.exact), ord(n.mark) if n.ambiguous else 0) for _, n in read.values()]
+        sizes, doubts = values.copy(), doubts.copy()
+        sizes[found.word_rows], doubts[found.word_rows] = spelled[found.word_codes].T
+    decimals = {m: _decimal_for(m, marks, cells.decimal, sizes, doubts) for m in ".," if (doubts == ord(m)).any()}
+    for mark, decimal in decimals.items():
+        if decimal != mark:
+            rows = found.ambiguous == ord(mark)
             values[rows] = np.rint(values[rows] * 1000)
     word_values, sides, limits = np.full(len(found.words), np.nan), np.zeros(len(found.words), np.int8), {}
     for code, (bound, number) in read.items():
-        try:
-            value = number.value(decimal_for(number.mark, 0) if number.ambiguous else "")
-        except _Fault:
-            raise _Fault(_first_row(found, code), ambiguous=True) from None
+        value = number.value(decimals.get(number.mark, ""))
         if bound:
             sides[code] = -1 if bound == "<" else 1
             limit, value = value, math.nextafter(value, math.inf * int(sides[code]))
@@ -174,12 +180,35 @@ def _numeric(cells: _Cells) -> Numeric:
     return Numeric(values, int((side < 0).sum()), int((side > 0).sum()), limits)
 
 
+def _decimal_for(mark: str, marks: frozenset[str], setting: str, sizes: Floats, doubts: NDArray[np.uint8]) -> str:
+    """The decimal mark by which to read numbers like 1,234 that are written with `mark`. `marks` are the column's."""
+    rows = doubts == ord(mark)
+    others = np.abs(sizes[~rows & ~np.isnan(sizes)])
+    if marks:
+        likely = mark if mark in marks else other_mark(mark)
+    else:
+        likely = setting.removeprefix(ASK) if setting else "." if mark == "." else ""
+    # One slip of the hand, or a column of dates such as 1.12, must not change values a thousandfold.
+    if likely == mark:
+        fractions = np.count_nonzero(others % 1) if marks else 0
+        odd = min(rows.sum(), np.count_nonzero(others >= 100)) > fractions
+    else:
+        odd = len(others) > 0 and others.max() < 100
+    if likely and not odd:
+        return likely
+    if setting in (".", ","):
+        return setting
+    raise _Fault(int(rows.argmax()), ambiguous=True)
+
+
 def _first_row(found: Scan, code: int) -> int:
     return int(found.word_rows[(found.word_codes == code).argmax()])
 
 
 def _blank_declared(values: Floats, column: Column, missing: Missing) -> None:
-    codes = missing.codes + [code for code, label in column.value_labels if fold(label) in missing.declared]
+    # A code labelled "Missing" is so even if the file does not declare it. A dash may be a negative result.
+    labels = [(code, label) for code, label in column.value_labels if label in missing and label]
+    codes = missing.codes + [code for code, label in labels if fold(label) in missing.declared or label[0].isalpha()]
     values[np.isin(values, codes) | np.isinf(values)] = np.nan
 
 
@@ -367,5 +396,5 @@ def _kind(column: Column, declared: tuple[str, ...]) -> Kind:
         return "empty"
     if levels == 2:
         return "two groups"
-    numbers = len(plain_numbers) + sum(n for w, n in kept.items() if spelling(split_bound(w)[1].rstrip("% ")))
+    numbers = len(plain_numbers) + sum(n for w, n in kept.items() if spelling(split_unit(split_bound(w)[1])[0]))
     return "number" if 2 * numbers > len(plain_numbers) + sum(kept.values()) else "words"

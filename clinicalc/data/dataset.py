@@ -119,6 +119,7 @@ class Dataset:
         self.missing: Final = tuple(missing)
         # Settles numbers such as 1,234 in a column that does not settle them itself: "." or ",".
         # If "", points are taken as decimal and commas are asked about; if ASK, both are asked about.
+        # ASK and then a mark is what the file's other numbers suggest, which counts for less than the user's word.
         self.decimal: Final = decimal
         self.source_rows: Final = np.empty(0, np.int32) if source_rows is None else source_rows[: self.rows]
 

@@ -77,9 +77,11 @@ def _split(data: bytes, separator: int) -> tuple[TextBatch | None, bytes]:
     if b'"' not in data:
         return TextBatch(text.copy(), ends), b""
     quotes = _without_dittos(_quotes(data, text, separator), text, separator)
-    before = np.zeros(len(text), np.int32)
-    before[quotes] = 1
-    ends = ends[np.cumsum(before, out=before)[ends] % 2 == 0]
+    before = _count_before(quotes, len(text))
+    if (text[ends[before[ends] % 2 == 1]] == _NEWLINE).any():
+        quotes = _without_strays(quotes, text, ends, separator)
+        before = _count_before(quotes, len(text))
+    ends = ends[before[ends] % 2 == 0]
     line_ends = np.flatnonzero(text[ends] == _NEWLINE)
     if not len(line_ends):
         return None, data
@@ -95,6 +97,12 @@ def _split(data: bytes, separator: int) -> tuple[TextBatch | None, bytes]:
     return TextBatch(text[:size][keep], ends - dropped), data[size:]
 
 
+def _count_before(places: Places, size: int) -> NDArray[np.int32]:
+    counts = np.zeros(size, np.int32)
+    counts[places] = 1
+    return np.cumsum(counts, out=counts)
+
+
 def _quotes(data: bytes, text: Bytes, separator: int) -> Places:
     """The quotation marks that open and close cells, in turn. Others, as in 5" or in a "big" lump, are text."""
     quotes = np.flatnonzero(text == _QUOTE)
@@ -106,6 +114,23 @@ def _quotes(data: bytes, text: Bytes, separator: int) -> Places:
     cell = re.compile(rb'(?<![^%b]) *+("(?:[^"]++|"")*+(?:"(?= *[%b])|\Z))' % (border, border))
     spans = np.array([match.span(1) for match in cell.finditer(data)], np.intp).ravel()
     return np.compress(np.searchsorted(spans, quotes, "right") % 2 == 1, quotes)
+
+
+def _without_strays(quotes: Places, text: Bytes, ends: Places, separator: int) -> Places:
+    """An unclosed "chest pain and a later 2" would otherwise swallow the whole rows between them."""
+    lasts = np.flatnonzero(text[ends] == _NEWLINE)
+    sizes = np.diff(lasts, prepend=-1)
+    width = int(np.median(sizes))
+    pairs = quotes[: len(quotes) // 2 * 2].reshape(-1, 2)
+    cells = np.searchsorted(ends, pairs)
+    lines = np.searchsorted(lasts, cells)
+    breaks = lines[:, 1] - lines[:, 0]
+    whole = (breaks > 0) & (sizes[lines] == width).all(1) & (cells[:, 1] - cells[:, 0] == breaks * width)
+    number = re.compile(rb"[%b\n]\d" % re.escape(bytes([separator])))
+    strays = [
+        at for at in np.flatnonzero(whole).tolist() if width > 2 and number.search(text[slice(*pairs[at])].tobytes())
+    ]
+    return np.delete(quotes, [2 * at + side for at in strays for side in (0, 1)])
 
 
 def _without_dittos(quotes: Places, text: Bytes, separator: int) -> Places:

@@ -26,6 +26,7 @@ _POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×xX*⋅] ?|(?<![\d.,]))10 ?(?:\^|\*\*
 _NUMBER = re.compile(r"([-+]?) ?([\d.,][\d.,' ]*)([eE][-+]?\d{1,4})?")
 _GROUPED = re.compile(r"(?!0)\d{1,3}([.,' ])(?:\d{2}\1)*\d{3}(?:\1\d{3})*")  # pairs as in India's 1,00,000
 _BOUND = re.compile(r"([<>])=? ?(.*)")
+_WITH_UNIT = re.compile(r"(.*?\d) ?(%|[^\W\d]{1,5}/[^\W\d]{1,3})")
 _P_NAME = re.compile(r"(?:p(?:[ -]?val(?:ue)?)?|sig\.?)(?!\d) ?[=:]? ?", re.IGNORECASE)
 _P_MARKS = re.compile(r" ?(?:[*†‡§]+|\^?[a-d]|\(?n\.?s\.?\)?)?[,;]?$", re.IGNORECASE)
 
@@ -55,6 +56,8 @@ def quoted(text: str) -> str:
 
 def plain(text: str) -> str:
     """The text with ordinary digits, signs and single spaces."""
+    if text.startswith('="') and text.endswith('"'):  # how exports stop Excel from changing a value
+        text = text[2:-1]
     if not text.isascii():
         # Marked first, or normalising would turn 10³ into 103.
         text = _SUPERSCRIPT.sub(lambda match: "^" + match[0], text)
@@ -104,6 +107,12 @@ def split_bound(text: str) -> tuple[str, str]:
     text = plain(text)
     match = _BOUND.fullmatch(text)
     return (match[1], match[2]) if match else ("", text)
+
+
+def split_unit(text: str) -> tuple[str, str]:
+    """Parts "5 ng/L" or "5%" into the number and the unit. The second part is "" for text with no unit."""
+    match = _WITH_UNIT.fullmatch(plain(text)) if "%" in text or "/" in text else None
+    return (match[1], match[2].lower()) if match else (text, "")
 
 
 def number_text(value: float) -> str:

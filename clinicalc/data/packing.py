@@ -33,7 +33,8 @@ def unpack(packed: Packed) -> Dataset:
     rows = columns[0].rows if columns else 0
     check_shape(rows, len(columns))
     sizes = [min(PAGE_ROWS, rows - start) for start in range(0, rows, PAGE_ROWS)]
-    _require(len({column.name for column in columns}) == len(columns) and packed.decimal in ("", ".", ",", ASK))
+    _require(len({column.name for column in columns}) == len(columns))
+    _require(packed.decimal.removeprefix(ASK) in ("", ".", ","))
     for column in columns:
         _require(len(column.pages) == len(sizes) and all(map(_is_whole, column.pages, sizes)))
     _require(len(packed.row_jumps) % 8 == 0 and 0 <= packed.numbered_rows <= rows)

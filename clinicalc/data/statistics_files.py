@@ -62,6 +62,8 @@ def read_statistics_file(
 
 
 def _pages(values: list[Any], stored_as: str, labels: Mapping[object, str]) -> tuple[Page, ...]:
+    if _numbered(labels):
+        return pages_of([float(v) if v in labels else v if isinstance(v, str) else "" for v in values])
     if not set(map(type, values)) <= {float, int, type(None)}:  # texts or dates
         return pages_of(["" if v is None or v != v else str(labels.get(v, v)) for v in values])
     numbers = np.array(values, np.float64)
@@ -72,5 +74,13 @@ def _pages(values: list[Any], stored_as: str, labels: Mapping[object, str]) -> t
     return number_pages(numbers)
 
 
-def _labels(labels: Mapping[object, str]) -> tuple[tuple[float, str], ...]:
-    return tuple(sorted((float(code), text.strip()) for code, text in labels.items() if isinstance(code, int | float)))
+def _labels(labels: Mapping[Any, str]) -> tuple[tuple[float, str], ...]:
+    kinds = str if _numbered(labels) else int | float
+    return tuple(sorted((float(code), text.strip()) for code, text in labels.items() if isinstance(code, kinds)))
+
+
+def _numbered(labels: Mapping[Any, str]) -> bool:
+    """Whether a text variable's codes are numbers, such as "1" for mild, which give its levels an order."""
+    return bool(labels) and all(
+        isinstance(code, str) and code.isdecimal() and code == str(int(code)) for code in labels
+    )

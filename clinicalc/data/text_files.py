@@ -79,7 +79,7 @@ def read_stream(
     file: BinaryIO, name: str, options: ReadOptions, progress: Progress, only: Collection[str] | None
 ) -> Reading:
     pieces = _pieces(file, options.encoding or "utf-8", progress)
-    first = next(pieces, "").removeprefix("\ufeff")
+    first = next(pieces, "")
     lines = [line[:20_000] for line in first.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
     if first.lstrip()[:15].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "%pdf", "{\\rtf")):
         raise InputError(
@@ -111,5 +111,6 @@ def _pieces(file: BinaryIO, encoding: str, progress: Progress) -> Iterator[str]:
                 if text.strip("\0").count("\0") > 1 + len(text) // 100:
                     raise UnicodeError("too many null characters for text")
                 text = text.replace("\0", "")
+            text = text.replace("\ufeff", "")  # each of several joined exports starts with one
             progress(file.tell() / size)
             yield text if text.endswith("\n") else text + "\n"

@@ -14,7 +14,9 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, Password
 from clinicalc.data.assembling import NoTable, assemble
 from clinicalc.data.columns import kind_of
 from clinicalc.data.dataset import find_name
+from clinicalc.data.formulas import NOT_CALCULATED, with_formulas_marked
 from clinicalc.data.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_bytes, check_shape
+from clinicalc.data.merges import Merges, filled_down, ods_merges
 from clinicalc.data.numbers import quoted
 from clinicalc.data.options import Reading, ReadOptions
 from clinicalc.data.pages import END, Cell, Page, page_of
@@ -22,27 +24,33 @@ from clinicalc.errors import InputError
 from clinicalc.progress import Cancelled, Progress, part_of
 
 _BATCH_CELLS = 50_000
+_CALCULATE = (
+    f"The workbook's formulas have no results yet, and show as {NOT_CALCULATED}. Open it in Excel and save it again."
+)
 
 
 def read_workbook(path: Path, options: ReadOptions, progress: Progress, only: Collection[str] | None) -> Reading:
     options = replace(options, separator=None, encoding=None)
     with _explained(path.name), path.open("rb") as file:
-        if zipfile.is_zipfile(file):
-            unpacked = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
-            check_bytes(unpacked, MAX_UNPACKED_BYTES, "Unpacked, the workbook")
+        marked, ods = None, None
+        if file.read(2) == b"PK":
+            parts = zipfile.ZipFile(file)
+            check_bytes(sum(part.file_size for part in parts.infolist()), MAX_UNPACKED_BYTES, "Unpacked, the workbook")
+            marked = with_formulas_marked(parts)
+            ods = ods_merges(parts.read("content.xml")) if "content.xml" in parts.namelist() else None
         file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
+        book = CalamineWorkbook.from_filelike(marked or file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
 
         def read(name: str, only: Collection[str] | None) -> Reading:
             progress(0)
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            reading = assemble(
-                _batches(sheet, part_of(progress, 0.4, 1)), path.name, replace(options, sheet=name), only
-            )
-            return replace(reading, sheets=names)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=ods is None)
+            merges = sheet.merged_cell_ranges if ods is None else ods.get(name, ())
+            batches = _batches(sheet, merges, part_of(progress, 0.4, 1))
+            reading = assemble(batches, path.name, replace(options, sheet=name), only)
+            return replace(reading, sheets=names, notes=(*reading.notes, *([_CALCULATE] if marked else [])))
 
         if options.sheet is not None:
             return read(names[find_name(options.sheet, names, "sheet")], only)
@@ -97,12 +105,13 @@ def _explained(name: str) -> Iterator[None]:
         ) from None
 
 
-def _batches(sheet: CalamineSheet, progress: Progress) -> Iterator["_SheetBatch"]:
-    if sheet.end is None:
+def _batches(sheet: CalamineSheet, merges: Merges, progress: Progress) -> Iterator["_SheetBatch"]:
+    if sheet.start is None or sheet.end is None:
         return
     height = sheet.end[0] + 1
     check_shape(height, sheet.width)
     rows, step = sheet.iter_rows(preserve_errors=True), max(_BATCH_CELLS // sheet.width, 200)
+    rows = filled_down(rows, merges, sheet.start[1]) if merges else rows
     for start in range(0, height, step):
         progress(start / height)
         yield _SheetBatch(list(islice(rows, step)))

@@ -1,4 +1,5 @@
 import datetime
+import struct
 import zipfile
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
+import xlsxwriter
 
 from clinicalc.data import statistics_files, workbooks
 from clinicalc.data.columns import StrayWord, binary, categories, numeric
@@ -85,18 +87,102 @@ def test_first_sheet_with_data_is_read_unless_another_is_chosen(tmp_path):
 
 
 def test_open_document_sheet(tmp_path):
+    cells, tall = [*TABLE[:3], [None, 3]], 'table:number-rows-spanned="2"'
+
     def cell(value):
+        if value is None:
+            return "<table:covered-table-cell/>"
         if isinstance(value, str):
             return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
-        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}" {tall * (value == 0)}/>'
 
-    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in TABLE)
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in cells)
     with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         table = f'<table:table table:name="A">{rows}</table:table>'
         book.writestr("content.xml", f"<office:spreadsheet>{table}</office:spreadsheet>")
-    assert numeric(read_file(tmp_path / "book.ods").dataset, "level").values.tolist() == [5.08, 1.234, 3]
+    data = read_file(tmp_path / "book.ods").dataset
+    assert numeric(data, "level").values.tolist() == [5.08, 1.234, 3]
+    assert binary(data, "ill").codes.tolist() == [1, 0, 0]
+
+
+def test_old_excel_workbook(tmp_path):
+    def record(kind, data=b""):
+        return struct.pack("<HH", kind, len(data)) + data
+
+    def start(part):
+        return record(0x809, struct.pack("<HH12x", 0x600, part))
+
+    def cell(row, column, value):
+        if isinstance(value, str):
+            return record(0x204, struct.pack("<HHHHB", row, column, 0, len(value), 0) + value.encode())
+        return record(0x203, struct.pack("<HHHd", row, column, 0, value))
+
+    # BIFF8: the list of sheets, then one sheet, which starts at byte 37.
+    stream = start(5) + record(0x85, struct.pack("<IHBB", 37, 0, 1, 0) + b"A") + record(0xA) + start(0x10)
+    stream += b"".join(cell(r, c, value) for r, row in enumerate(TABLE) for c, value in enumerate(row)) + record(0xA)
+
+    def entry(name, kind, child, first, size):
+        name = (name + "\0").encode("utf-16-le")
+        return struct.pack("<64sHBBiii36xiQ", name, len(name), kind, 1, -1, -1, child, first, size)
+
+    # A compound file of 512-byte sectors: their chains, the directory, and eight for the stream.
+    head = bytes.fromhex("d0cf11e0a1b11ae1")
+    head += struct.pack("<16x5H10x9i", 0x3E, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, -2, 0, -2, 0, 0)
+    chains = struct.pack("<10i", -3, -2, *range(3, 10), -2)
+    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
+    parts = head.ljust(512, b"\xff"), chains.ljust(512, b"\xff"), directory.ljust(512, b"\0"), stream.ljust(4096, b"\0")
+    (tmp_path / "old.xls").write_bytes(b"".join(parts))
+    data = read_file(tmp_path / "old.xls").dataset
+    assert binary(data, "ill").codes.tolist() == [1, 0, 0]
+    assert numeric(data, "level").values.tolist() == [5.08, 1.234, 3]
+
+
+def test_merged_cells(tmp_path):
+    rows = [["ill", "Troponin"], [None, "0 h", "3 h"], ["yes", 5, 6], [None, 7, 8], ["no", 1, 2], [], [None, 3, 4]]
+    path = workbook(tmp_path, A=[[None, *row] for row in rows])
+    book = openpyxl.load_workbook(path)
+    for cells in "B1:B2", "C1:D1", "B3:B4", "B5:B7":
+        book["A"].merge_cells(cells)
+    book.save(path)
+    for options in ReadOptions(), read_file(path).understood:
+        data = read_file(path, options).dataset
+        assert data.names == ("ill", "Troponin 0 h", "Troponin 3 h")
+        assert binary(data, "ill").codes.tolist() == [1, 1, 0, 0]
+        assert numeric(data, "Troponin 3 h").values.tolist() == [6, 8, 2, 4]
+
+
+@pytest.mark.parametrize("result", ["", 0, 6])
+def test_a_formula_with_no_result_is_neither_missing_nor_zero(tmp_path, result):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate(TABLE):
+            sheet.write_row(at, 0, row)
+        sheet.write_formula("B4", "=2*3", None, result)
+    reading = read_file(tmp_path / "book.xlsx")
+    if result:
+        assert numeric(reading.dataset, "level").values.tolist() == [5.08, 1.234, 6]
+    else:
+        assert "Open it in Excel" in reading.notes[0]
+        with pytest.raises(StrayWord, match="NOT CALCULATED” in row 4"):
+            numeric(reading.dataset, "level")
+
+
+def test_compressed_spss_file_with_ranges_and_text_codes(tmp_path):
+    frame = pd.DataFrame({"grade": ["3", "1", "", "2"], "level": [5.08, 998, -3, 2], "ill": ["A", "B", "U", "A"]})
+    labels = {
+        "grade": {"1": "mild", "2": "moderate", "3": "bad"},
+        "level": {-3: "Missing"},
+        "ill": {"A": "y", "B": "n"},
+    }
+    gaps = {"level": [{"lo": 900, "hi": 999}], "ill": ["U"]}
+    pyreadstat.write_sav(frame, tmp_path / "a.zsav", compress=True, variable_value_labels=labels, missing_ranges=gaps)
+    data = read_file(tmp_path / "a.zsav").dataset
+    assert categories(data, "grade").labels == ("mild", "moderate", "bad")
+    assert np.array_equal(numeric(data, "grade").values, [3, 1, np.nan, 2], equal_nan=True)
+    assert np.array_equal(numeric(data, "level").values, [5.08, np.nan, np.nan, 2], equal_nan=True)
+    assert binary(data, "ill").codes.tolist() == [1, 0, -1, 1]
 
 
 def test_content_counts_for_more_than_the_suffix(tmp_path):

@@ -59,6 +59,15 @@ def saved(tmp_path):
         ("Chest pain study,,\nPatients:,4,\nSite,North,\n,,\n" + CLEAN, "Rows 1, 2 and 3"),
         ("Patient,,Results\n" + CLEAN, "title"),
         ("Patient,Patient,Results\n" + CLEAN, "title"),
+        ("id,ill,level\n--,---,-----\n" + BODY, "Row 2"),
+        ('id,ill,level\n,"0=no, 1=yes",ng/L\n' + BODY, "Row 2"),
+        (CLEAN + "Mean (SD),,6.3\n", "Row 6"),
+        (CLEAN + "Total n=4,,25.19\n", "Row 6"),
+        (CLEAN + "\nN,4,4\n", "Row 7"),
+        (CLEAN + ",,6.2975\n", "Row 6"),
+        (CLEAN.replace("P3", "\ufeffid,ill,level\nP3"), "the header again"),
+        (CLEAN.replace("5.08", '="5.08"'), ""),
+        ("id,ill,level\n" + BODY.replace("\n", " ng/L\n"), ""),
         ("```csv\n" + CLEAN + "```\n", "Row 7"),
         ("id,ill,level\n,,ng/L\n" + BODY, "Row 2 (“ng/L”) was left out as units"),
         (CLEAN + "Total,,25.19\n", "Row 6 (“Total”) was left out"),
@@ -159,6 +168,16 @@ def test_lists_lose_no_row(text):
         ("id,2023,2024\n1,5,6\n2,7,8", ("id", "2023", "2024"), 2),
         ("name,ill,x\nAl,1,2\nBo,0,3\nMin,1,4\nMax,0,5", ("name", "ill", "x"), 4),
         ("id,x\n1,2\n2,3\n3,4\n,5", ("id", "x"), 4),
+        ("name,ill,x\nAB,yes,2\nCD,no,3\nEF,no,4\nSD,no,5", ("name", "ill", "x"), 4),
+        ("name,ill,x\nAB,1,2\nCD,0,3\nEF,1,4\nMW,0,5", ("name", "ill", "x"), 4),
+        ("name,x\nAB,2\nCD,3\nEF,4\nMW,5", ("name", "x"), 4),
+        ("id,ill,x\n1a,yes,2\n2a,no,3\n3a,no,4\n#4,no,", ("id", "ill", "x"), 4),
+        ("group,HR,p\nMen,1.2,0.3\nWomen,1.5,0.04\nOld,2,0.2\nOverall,1.4,0.01", ("group", "HR", "p"), 4),
+        ("id,a,b\nRecord,Age,Level\nA,50,2\nB,60,3\nC,70,4", ("id", "a", "b"), 3),
+        ("id,PSA,\n,2022,2023\nA,1,2\nB,3,4", ("id", "PSA 2022", "PSA 2023"), 2),
+        ("id,T,,CRP,\n,0 h,3 h,0 h,3 h\nA,1,2,3,4\nB,5,6,7,8", ("id", "T 0 h", "T 3 h", "CRP 0 h", "CRP 3 h"), 2),
+        ("id,x,2023\nP1,clotted,\nP2,3,1\nP3,4,2", ("id", "x", "2023"), 3),
+        ("Patients,3\nYear,2024\n\nill,x\n1,2\n0,3\n1,4\n0,5\n1,6", ("ill", "x"), 5),
         ("Na\n140\n135", ("Na",), 2),
         (",a,a\n0,1,2\n1,3,4", ("Column 1", "a", "a (2)"), 2),
         ('"x" "y"\n"1" 5 6\n"2" 7 8', ("Column 1", "x", "y"), 2),
@@ -207,6 +226,26 @@ def test_ambiguous_numbers_are_asked_about(text):
     assert answers == {1.234, 1234}
 
 
+@pytest.mark.parametrize(
+    ("text", "mark", "values"),
+    [
+        ("day;x\n1.12;3.450\n2.12;987", ",", [3450, 987]),
+        ("day\tx\n1\t3,450\n2\t987\n3\t5,5\n4\t1,200\n5\t400", ".", [3450, 987, 5.5, 1200, 400]),
+        ("day\tx\n1\t5,123\n2\t0.612\n3\t11.500", ",", [5.123, 0.612, 11.5]),
+    ],
+)
+def test_a_slip_or_a_date_does_not_change_values_a_thousandfold(text, mark, values):
+    data = read_text(text).dataset
+    with pytest.raises(AmbiguousNumbers, match="row 2"):
+        numeric(data, "x")
+    assert numeric(data.with_decimal(mark), "x").values.tolist() == values
+
+
+def test_mixed_units_are_named():
+    with pytest.raises(StrayWord, match="4 µg/L” in row 3"):
+        numeric(read_text("ill,x\n1,5 ng/L\n0,0.4 µg/L\n0,3 ng/L").dataset, "x")
+
+
 def test_short_rows_and_codes_are_pointed_out():
     reading = read_text("a,b,c\n1,2,3\n4,999\n7,8,9\n1,5,6")
     assert math.isnan(numeric(reading.dataset, "c").values[1])
@@ -234,6 +273,8 @@ def test_only_keeps_the_wanted_columns_and_lists_all(saved):
         ("a,b\n", "empty below"),
         ("ill,level\n1,5,08\n0,0,61\n", "Row 2 has more cells"),
         ("ill,level\n1,5\n0,1,200\n1,3\n", "Row 3 has more cells"),
+        ("ill,level,note\n1,5,\n0,1,200,\n1,3,\n", "Row 3 has more cells"),
+        ("ill,level,\n1,5,\n0,1,200,\n1,3,\n", "Row 3 has more cells"),
         ('ill,level\n1,5\n0,"3\n1,4\n', "Row 3 opens a quotation"),
         ("<html><table></table></html>", "web page"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not readable as text"),
@@ -292,8 +333,9 @@ def test_reads_back_what_the_csv_module_writes(rows, quoting, piece):
     assert cells(data) == [[cell.strip() for cell in row] for row in rows]
 
 
-def test_ditto_marks_swallow_no_rows():
-    data = read_text('ill,note,level\n1,a,5\n0,",3\n1,b,4\n0,",2\n').dataset
+@pytest.mark.parametrize(("first", "second"), [('"', '"'), ('"chest pain', 'lump of 2"')])
+def test_stray_quotation_marks_swallow_no_rows(first, second):
+    data = read_text(f"ill,note,level\n1,a,5\n0,{first},3\n1,b,4\n0,{second},2\n").dataset
     assert numeric(data, "level").values.tolist() == [5, 3, 4, 2]
 
 

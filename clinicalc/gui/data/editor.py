@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QDialog, QInputDialog, QWidget
 
 from clinicalc.data.columns import AmbiguousNumbers, StrayWord
-from clinicalc.data.dataset import Dataset
+from clinicalc.data.dataset import ASK, Dataset
 from clinicalc.errors import InputError
 from clinicalc.gui.data.cells import CellsModel
 from clinicalc.gui.data.settings import DECIMAL_MARKS, MissingWords, Setting
@@ -184,7 +184,7 @@ class DataEditor(QDialog):
     def _show_data(self) -> None:
         data = self.model.dataset
         self._title.setText(data.title)
-        self.decimal.offer(DECIMAL_MARKS, data.decimal if data.decimal in DECIMAL_MARKS else None)
+        self.decimal.offer(DECIMAL_MARKS, data.decimal.removeprefix(ASK) or None)
         self.missing.offer(data.missing)
         self._undone = 0
         self._allow_steps()
