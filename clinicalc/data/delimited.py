@@ -78,10 +78,13 @@ def _split(data: bytes, separator: int) -> tuple[TextBatch | None, bytes]:
         return TextBatch(text.copy(), ends), b""
     quotes = _without_dittos(_quotes(data, text, separator), text, separator)
     before = _count_before(quotes, len(text))
-    if (text[ends[before[ends] % 2 == 1]] == _NEWLINE).any():
-        quotes = _without_strays(quotes, text, ends, separator)
-        before = _count_before(quotes, len(text))
-    ends = ends[before[ends] % 2 == 0]
+    inside = before[ends] % 2 == 1
+    # A swallowed row puts at least three cells' ends within quotes, and one of them ends a line.
+    swallows = (inside[2:] & inside[1:-1] & inside[:-2]).any() and _NEWLINE in text[ends[inside]]
+    if swallows and len(fewer := _without_strays(quotes, text, ends, separator)) < len(quotes):
+        quotes, before = fewer, _count_before(fewer, len(text))
+        inside = before[ends] % 2 == 1
+    ends = ends[~inside]
     line_ends = np.flatnonzero(text[ends] == _NEWLINE)
     if not len(line_ends):
         return None, data
