@@ -173,7 +173,8 @@ def listed(items: Sequence[str]) -> str:
 
 def opening(name: str) -> str:
     """A user's name for something, at the start of a sentence or heading. Spellings such as "pH" or "β2" stay."""
-    return name[0].upper() + name[1:] if name.isascii() and name.islower() else name
+    word = name.partition(" ")[0]
+    return name[0].upper() + name[1:] if word.isascii() and word.islower() else name
 
 
 def _exponent(size: float) -> int:

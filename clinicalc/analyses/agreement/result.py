@@ -9,6 +9,7 @@ from clinicalc.analyses.base import Context, Result
 from clinicalc.errors import Incomplete
 from clinicalc.report.blocks import Cell, Heading, Row, Section, Table, Text, facts_table
 from clinicalc.report.methods import Method, methods_of
+from clinicalc.report.style import opening
 from clinicalc.stats.kappa import kappa
 from clinicalc.stats.proportions import proportion
 
@@ -148,8 +149,9 @@ class AgreementResult(Result):
         return Table("categories", "By category", headings, rows, "Agreement on each category.", (note,))
 
     def _agreed(self, verb: str) -> str:
-        raters = "The two raters" if self._table.raters == (FIRST, SECOND) else " and ".join(self._table.raters)
-        return f"{raters} {verb} on {self._style.people(sum(self._both))} of {self._style.counted(self._n, 'case')}"
+        style = self._style
+        raters = "the two raters" if self._table.raters == (FIRST, SECOND) else " and ".join(self._table.raters)
+        return f"{opening(raters)} {verb} on {style.people(sum(self._both))} of {style.counted(self._n, 'case')}"
 
     def _results(self) -> str:
         style = self._style

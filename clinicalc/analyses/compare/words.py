@@ -49,7 +49,7 @@ def _verdict(found: Comparison, key: str, contrast: Contrast) -> str:
         where = "" if found.paired else " in at least one group"
         return f"There is nobody {side} the condition{where}, so {key} cannot be compared."
     rates = [style.estimate(rate, style.percent).text for rate in (contrast.first, contrast.second)]
-    text = f"{first} {deed} {rates[0]} of people {side} the condition, and {second} {rates[1]}."
+    text = f"{opening(first)} {deed} {rates[0]} of people {side} the condition, and {second} {rates[1]}."
     lower, upper = (style.points(abs(limit)).text for limit in (gap.lower, gap.upper))
     apart, significant = gap.lower > 0 or gap.upper < 0, contrast.p <= found.alpha
     if apart != significant:
