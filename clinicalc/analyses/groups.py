@@ -3,8 +3,8 @@
 import numpy as np
 
 from clinicalc.analyses.form import Form
-from clinicalc.data.columns import Binary, UnclearPositive, binary
 from clinicalc.data.dataset import Dataset
+from clinicalc.data.groups import Binary, UnclearPositive, binary
 from clinicalc.errors import InputError
 
 

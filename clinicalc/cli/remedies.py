@@ -1,7 +1,8 @@
 """The option that does on the command line what a refusal's button or field does in the window."""
 
 from clinicalc.analyses.form import problems_of
-from clinicalc.data.columns import AmbiguousNumbers, StrayWord, UnclearPositive
+from clinicalc.data.columns import AmbiguousNumbers, StrayWord
+from clinicalc.data.groups import UnclearPositive
 from clinicalc.data.numbers import quoted
 from clinicalc.errors import InputError
 

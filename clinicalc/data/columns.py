@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from clinicalc.data.dataset import ASK, Column, Dataset, fold, quoted_list
+from clinicalc.data.dataset import ASK, Column, Dataset, fold
 from clinicalc.data.missing import Missing, is_dash
 from clinicalc.data.numbers import (
     Spelling,
@@ -32,21 +32,6 @@ Kind = Literal["number", "two groups", "words", "empty"]
 
 _REMEMBERED = 6
 _kinds: WeakKeyDictionary[Column, tuple[tuple[str, ...], Kind]] = WeakKeyDictionary()
-
-# Each pair is (diseased, not diseased).
-_POSITIVE = {
-    *("1", "+", "(+)", "+ve", "yes", "y", "true", "t", "positive", "pos"),
-    *("ja", "oui", "sí", "si", "sì", "sim", "wahr", "vrai", "verdadero", "positiv", "positif", "positivo"),
-    *("양성", "예", "陽性", "阳性", "是"),
-}
-_NEGATIVE = {
-    *("0", "-", "(-)", "-ve", "no", "n", "false", "f", "negative", "neg"),
-    *("nein", "nee", "nej", "non", "não", "falsch", "faux", "falso", "negativ", "négatif", "negativo"),
-    *("음성", "아니오", "아니요", "陰性", "阴性", "否"),
-}
-# Alone, these could as well be an initial, a sex, or the 1 of 1/2.
-_CLEAR_ONLY_IN_PAIRS = {"t", "f"}
-_MOST_SLIPS = 10  # a column with more odd values than this was never meant to hold two groups
 
 
 class StrayWord(InputError):
@@ -92,12 +77,6 @@ class Categories(NamedTuple):
     codes: NDArray[np.int32]  # places in `labels`, or -1 for missing
     labels: tuple[str, ...]
     numbers: tuple[float, ...] | None  # the levels' values, if every level is a number
-
-
-class Binary(NamedTuple):
-    codes: NDArray[np.int8]  # 1, 0, or -1 for missing
-    positive: str  # "" if nobody has that level
-    negative: str
 
 
 class PValues(NamedTuple):
@@ -258,80 +237,6 @@ def _levels(values: Floats) -> tuple[NDArray[np.int32], list[float]]:
     codes = np.searchsorted(levels, values).astype(np.int32)
     codes[codes == len(levels)] = -1
     return codes, levels.tolist()
-
-
-def _meaning(label: str) -> bool | None:
-    key = "-" if is_dash(label) else fold(plain(label)).rstrip(".")
-    return True if key in _POSITIVE else False if key in _NEGATIVE else None
-
-
-def obvious_positive(labels: Sequence[str]) -> str | None:
-    """The diseased level of an unmistakable pair such as yes/no, or a lone level that is clearly the diseased one."""
-    meanings = [_meaning(label) for label in labels]
-    if meanings in ([True, False], [False, True]) or (meanings == [True] and _clear_alone(labels[0])):
-        return labels[meanings.index(True)]
-    return None
-
-
-def _clear_alone(label: str) -> bool:
-    return _meaning(label) is not None and fold(label) not in _CLEAR_ONLY_IN_PAIRS
-
-
-def binary(data: Dataset, name: str, positive: str = "") -> Binary:
-    """The column as two groups. `positive` names the diseased level, and may be left out for unmistakable pairs."""
-    column = data.column(name)
-    found = categories(data, name)
-    labels, title = found.labels, f"Column {quoted(column.name)}"
-    if not labels:
-        raise InputError(f"{title} is empty.")
-    if len(labels) > _MOST_SLIPS + 2:
-        raise InputError(f"{title} should hold two groups, but has {len(labels):,} values. Choose another column.")
-    if len(labels) > 2:
-        rarest = int(np.bincount(found.codes[found.codes >= 0]).argmin())
-        row = data.row_number(int((found.codes == rarest).argmax()))
-        raise TooManyLevels(column.name, labels, labels[rarest], row)
-    if positive.strip():
-        place = _find_level(positive, labels, column)
-        if place is None and not (len(labels) == 1 and _meaning(positive) is not None and _opposed(positive, labels)):
-            raise InputError(f"{title} has no value {quoted(positive)}. It holds {quoted_list(labels)}.")
-    elif obvious := obvious_positive(labels):
-        place = labels.index(obvious)
-    elif len(labels) == 1 and _clear_alone(labels[0]):
-        place = None
-    else:
-        raise UnclearPositive(f"{title} holds {' and '.join(map(quoted, labels))}. Choose which one means positive.")
-    groups = np.array([*(index == place for index in range(len(labels))), -1], np.int8)
-    negative = next((label for index, label in enumerate(labels) if index != place), "")
-    return Binary(groups[found.codes], positive.strip() if place is None else labels[place], negative)
-
-
-class UnclearPositive(InputError):
-    """The user has yet to say which of two levels, such as 1 and 2, is the positive one."""
-
-
-class TooManyLevels(StrayWord):
-    """More than two groups. `word` is the rarest level, which is the likeliest to be a slip."""
-
-    def __init__(self, column: str, labels: Sequence[str], word: str, row: int) -> None:
-        super().__init__(word, column, row)
-        self.args = (
-            f"Column {quoted(column)} should hold two groups, but has {len(labels):,}: {quoted_list(labels, 8)}. "
-            f"The rarest is {quoted(word)}, first in row {row}. Correct the extra ones, or treat them as missing.",
-        )
-
-
-def _opposed(word: str, labels: Sequence[str]) -> bool:
-    return {_meaning(word), _meaning(labels[0])} == {True, False}
-
-
-def _find_level(word: str, labels: Sequence[str], column: Column) -> int | None:
-    """The level that `word` names, by its label or its number."""
-    keys = [fold(plain(label)) for label in labels]
-    number = spelling(word)
-    for name in (word, column.label(float(number.exact)) if number else word):
-        if fold(plain(name)) in keys:
-            return keys.index(fold(plain(name)))
-    return None
 
 
 def p_values(data: Dataset, name: str) -> PValues:

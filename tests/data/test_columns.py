@@ -3,17 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clinicalc.data.columns import (
-    StrayWord,
-    UnclearPositive,
-    binary,
-    categories,
-    kind_of,
-    numeric,
-    obvious_positive,
-    p_values,
-)
+from clinicalc.data.columns import StrayWord, categories, kind_of, numeric, p_values
 from clinicalc.data.dataset import Dataset
+from clinicalc.data.groups import UnclearPositive, binary, obvious_positive
 from clinicalc.data.survey import summarise
 from clinicalc.errors import InputError
 

@@ -11,7 +11,8 @@ import pytest
 import xlsxwriter
 
 from clinicalc.data import statistics_files, workbooks
-from clinicalc.data.columns import StrayWord, binary, categories, numeric
+from clinicalc.data.columns import StrayWord, categories, numeric
+from clinicalc.data.groups import binary
 from clinicalc.data.reading import ReadOptions, read_file
 from clinicalc.errors import InputError
 

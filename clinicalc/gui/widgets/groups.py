@@ -5,8 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from clinicalc.data.columns import Kind, categories, kind_of, obvious_positive
+from clinicalc.data.columns import Kind, categories, kind_of
 from clinicalc.data.dataset import Dataset
+from clinicalc.data.groups import obvious_positive
 from clinicalc.errors import InputError
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.widgets.basics import captioned, row
