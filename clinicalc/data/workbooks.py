@@ -32,12 +32,14 @@ _CALCULATE = (
 def read_workbook(path: Path, options: ReadOptions, progress: Progress, only: Collection[str] | None) -> Reading:
     options = replace(options, separator=None, encoding=None)
     with _explained(path.name), path.open("rb") as file:
-        marked, ods = None, None
+        marked, ods, merged = None, {}, True
         if file.read(2) == b"PK":
             parts = zipfile.ZipFile(file)
             check_bytes(sum(part.file_size for part in parts.infolist()), MAX_UNPACKED_BYTES, "Unpacked, the workbook")
-            marked = with_formulas_marked(parts)
-            ods = ods_merges(parts.read("content.xml")) if "content.xml" in parts.namelist() else None
+            tags = _tags_in_sheets(parts)
+            marked = with_formulas_marked(parts) if b"</f>" in tags else None
+            merged = b"mergeCells" in tags  # calamine would parse the sheet a second time to look for them
+            ods = ods_merges(parts.read("content.xml")) if "content.xml" in parts.namelist() else {}
         file.seek(0)
         book = CalamineWorkbook.from_filelike(marked or file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -46,8 +48,8 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress, only: Co
 
         def read(name: str, only: Collection[str] | None) -> Reading:
             progress(0)
-            sheet = book.get_sheet_by_name(name, load_merged_cells=ods is None)
-            merges = sheet.merged_cell_ranges if ods is None else ods.get(name, ())
+            sheet = book.get_sheet_by_name(name, load_merged_cells=merged)
+            merges = sheet.merged_cell_ranges if merged else ods.get(name, ())
             batches = _batches(sheet, merges, part_of(progress, 0.4, 1))
             reading = assemble(batches, path.name, replace(options, sheet=name), only)
             return replace(reading, sheets=names, notes=(*reading.notes, *([_CALCULATE] if marked else [])))
@@ -103,6 +105,19 @@ def _explained(name: str) -> Iterator[None]:
         raise InputError(
             f"{quoted(name)} is damaged, or is not a workbook. Open it in Excel and save it again as XLSX or CSV."
         ) from None
+
+
+def _tags_in_sheets(parts: zipfile.ZipFile) -> set[bytes]:
+    """Whether an XLSX file has formulas or merged cells, found without holding a whole sheet in memory."""
+    found: set[bytes] = set()
+    for name in parts.namelist():
+        if name.startswith("xl/worksheets/"):
+            with parts.open(name) as sheet:
+                text = b""
+                while piece := sheet.read(1 << 20):
+                    text = text[-10:] + piece
+                    found |= {tag for tag in (b"</f>", b"mergeCells") if tag in text}
+    return found
 
 
 def _batches(sheet: CalamineSheet, merges: Merges, progress: Progress) -> Iterator["_SheetBatch"]:
