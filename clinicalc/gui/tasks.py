@@ -68,9 +68,9 @@ def run_task(parent: QWidget | None, text: str, work: Callable[[Progress], T]) -
         if dialog:
             job.cancelled = dialog.wasCanceled() or not dialog.isVisible()
             dialog.setValue(min(round(job.share * 100), 99))
-            # Once cancelled, the dialog is gone; input must still wait until the work has stopped.
-            flags = QEventLoop.ProcessEventsFlag
-            QApplication.processEvents(flags.ExcludeUserInputEvents if job.cancelled else flags.AllEvents)
+        # Input waits unless the dialog is there to catch it, which it no longer is once cancelled.
+        flags = QEventLoop.ProcessEventsFlag
+        QApplication.processEvents(flags.AllEvents if dialog and not job.cancelled else flags.ExcludeUserInputEvents)
     if dialog:
         dialog.close()
         dialog.deleteLater()

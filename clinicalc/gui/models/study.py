@@ -17,7 +17,7 @@ from clinicalc.gui.tasks import Job
 from clinicalc.study.evaluate import Evaluator, Outcome
 from clinicalc.study.model import Entry, Study
 
-_PATIENCE = 0.05  # seconds that an edit waits for its result before the page says "Working"
+_PATIENCE = 0.03  # seconds that an edit waits for its result before the page says "Working"
 _MOST_UNDO_STEPS = 1000
 _FAULT = "These entries could not be analysed, because of a fault in clinicalc. Your work is kept."
 _jobs: SimpleQueue[Job[Outcome]] = SimpleQueue()
