@@ -57,7 +57,7 @@ def _curves(setting):
         ratio_line(work, own, "pROC", _in_r("ci.auc(curve())", cohort_file(setting, 1_000_000)), 10)
         values, ill = _patients(2000, setting.seed)
         (own,) = calls([lambda: confidence_band(roc_curve(values, ill), setting.seed)])
-        band = "ci.se(curve(), specificities = 1 - seq(0, 1, length.out = 81)^2, boot.n = 2000)"
+        band = "ci.se(curve(), specificities = 1 - seq(0, 1, length.out = 61)^2, boot.n = 2000)"
         ratio_line("Band of 2,000 resamples, 2,000 rows", own, "pROC", _in_r(band, cohort_file(setting, 2000)), 50)
     for rows in (2000, 20_000, 1_000_000):
         curve = roc_curve(*_patients(rows, setting.seed))
