@@ -15,7 +15,7 @@ from clinicalc.gui.widgets.basics import ask, literal, tell
 from clinicalc.progress import Cancelled
 from clinicalc.study.model import SUFFIX, Study
 
-LAST_FOLDER = "folder"  # the setting that every file dialog starts from
+_FOLDER = "folder"
 _MOST_RECENT = 8
 Stamp = tuple[int, int] | None  # a file's size and time of last change
 
@@ -33,8 +33,13 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def last_folder() -> str:
+    """Where every file dialog starts."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return str(QSettings().value(LAST_FOLDER, documents))
+    return str(QSettings().value(_FOLDER, documents))
+
+
+def remember_folder(file: Path) -> None:
+    QSettings().setValue(_FOLDER, str(file.absolute().parent))
 
 
 def recent_files() -> list[Path]:
@@ -134,6 +139,6 @@ class Documents(QObject):
 
 
 def _remember(path: Path) -> None:
-    QSettings().setValue(LAST_FOLDER, str(path.parent))
+    remember_folder(path)
     paths = list(dict.fromkeys([path, *recent_files()]))[:_MOST_RECENT]
     QSettings().setValue("recent", "\n".join(map(str, paths)))

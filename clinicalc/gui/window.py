@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QStackedWidget
 
 from clinicalc.analyses.registry import module_name
-from clinicalc.gui.documents import LAST_FOLDER, Documents, new_study
+from clinicalc.gui.documents import Documents, new_study, remember_folder
 from clinicalc.gui.menus import build_menus
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.models.study import StudyModel
@@ -152,7 +152,7 @@ class Window(QMainWindow):
 
     def open(self, path: Path) -> None:
         """A study takes this one's place. Any other file is data."""
-        QSettings().setValue(LAST_FOLDER, str(path.absolute().parent))
+        remember_folder(path)
         if path.suffix.lower() == SUFFIX:
             self.documents.open(path)
         else:

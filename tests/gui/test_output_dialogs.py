@@ -8,6 +8,7 @@ from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QProgressDialog, QWidget
 
 from clinicalc.analyses.base import Settings
+from clinicalc.gui import documents
 from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.output import dialogs
 from clinicalc.gui.output.choosing import PartsDialog
@@ -20,7 +21,7 @@ from tests.export.samples import figure, long_table, measures, study_of
 
 @pytest.fixture
 def parent(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(dialogs, "QSettings", lambda: QSettings(str(tmp_path / "s.ini"), QSettings.Format.IniFormat))
+    monkeypatch.setattr(documents, "QSettings", lambda: QSettings(str(tmp_path / "s.ini"), QSettings.Format.IniFormat))
     widget = QWidget()
     qtbot.addWidget(widget)
     return widget

@@ -8,13 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from clinicalc.analyses.registry import analysis
 from clinicalc.data.dataset import Dataset, unused_name
 from clinicalc.errors import InputError
-from clinicalc.gui.documents import LAST_FOLDER, last_folder
+from clinicalc.gui.documents import last_folder, remember_folder
 from clinicalc.gui.models.binder import Binder
 from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.tasks import run_task
@@ -42,7 +41,7 @@ def _ask_path(parent: QWidget, purpose: str) -> Path | None:
     kinds = f"Data files ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
     name, _ = QFileDialog.getOpenFileName(parent, purpose, last_folder(), kinds)
     if name:
-        QSettings().setValue(LAST_FOLDER, str(Path(name).parent))
+        remember_folder(Path(name))
     return Path(name) if name else None
 
 

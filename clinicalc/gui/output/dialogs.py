@@ -8,13 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from clinicalc.analyses.base import Settings
 from clinicalc.errors import InputError
 from clinicalc.export.formats import FORMATS
-from clinicalc.gui.documents import LAST_FOLDER, last_folder
+from clinicalc.gui.documents import last_folder, remember_folder
 from clinicalc.gui.models.study import StudyModel
 from clinicalc.gui.output.choosing import Choice, PartsDialog
 from clinicalc.gui.output.pages import paginate
@@ -95,7 +94,7 @@ def ask_path(parent: QWidget, purpose: str, name: str, formats: Mapping[str, str
     if not typed:
         raise Cancelled
     path = Path(typed)
-    QSettings().setValue(LAST_FOLDER, str(path.parent))
+    remember_folder(path)
     if Path(path.stem).suffix.lower() in formats and path.suffix == filters.get(chosen):
         path = path.with_suffix("")  # the dialog may make "a.pdf.docx" of "a.pdf"
     elif path.suffix.lower() in formats:
