@@ -17,6 +17,9 @@ def koopman_ratios(
     hits1: Whole, total1: int, hits2: Whole, total2: int, intervals: Intervals
 ) -> Iterator[Estimate | None]:
     """None wherever `likelihood_ratio` must serve: for the classic methods, a count of 0, or a limit not found."""
+    if intervals.methods != "score":
+        yield from [None] * len(hits1)
+        return
     first, second = hits1.astype(float), hits2.astype(float)
 
     def score(log: Floats) -> Floats:
@@ -36,6 +39,5 @@ def koopman_ratios(
         values = first * total2 / (second * total1)
         spread = np.sqrt(1 / first - 1 / total1 + 1 / second - 1 / total2)
         lowers, uppers = limit(intervals.z), limit(-intervals.z)
-    wanted = intervals.methods == "score"
     for value, lower, upper in zip(values.tolist(), lowers.tolist(), uppers.tolist(), strict=True):
-        yield Estimate(value, lower, upper, "koopman") if wanted and lower < value < upper else None
+        yield Estimate(value, lower, upper, "koopman") if lower < value < upper else None
