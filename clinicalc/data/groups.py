@@ -9,14 +9,9 @@ from numpy.typing import NDArray
 from clinicalc.data.columns import StrayWord, categories
 from clinicalc.data.dataset import Column, Dataset, fold, quoted_list
 from clinicalc.data.missing import is_dash
-from clinicalc.data.numbers import (
-    plain,
-    quoted,
-    spelling,
-)
+from clinicalc.data.numbers import plain, quoted, spelling
 from clinicalc.errors import InputError
 
-# Each pair is (diseased, not diseased).
 _POSITIVE = {
     *("1", "+", "(+)", "+ve", "yes", "y", "true", "t", "positive", "pos"),
     *("ja", "oui", "sí", "si", "sì", "sim", "wahr", "vrai", "verdadero", "positiv", "positif", "positivo"),

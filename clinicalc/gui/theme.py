@@ -67,7 +67,7 @@ def font(pixels: int, strong: bool = False) -> QFont:
     return sized
 
 
-def as_typed(face: QFont) -> QFont:
+def without_ligatures(face: QFont) -> QFont:
     """Ligatures and alternative glyphs would turn "->" into an arrow, and spoil a search in a PDF."""
     for feature in ("liga", "calt"):
         face.setFeature(QFont.Tag(feature), 0)
@@ -81,7 +81,7 @@ def set_up_fonts(app: QApplication) -> None:
     base = app.font()
     base.setFamilies(["Segoe UI", "Inter", base.family()])
     base.setPointSizeF(max(base.pointSizeF(), 9.75))
-    app.setFont(as_typed(base))
+    app.setFont(without_ligatures(base))
     font.cache_clear()
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
-from clinicalc.gui.theme import as_typed
+from clinicalc.gui.theme import without_ligatures
 
 # Fonts come in whole pixels, so text is set this many times too large and scaled down.
 _ENLARGED = 10
@@ -83,7 +83,9 @@ class Setter:
 
     def _font(self, size: float, bold: bool) -> QFont:
         if (size, bold) not in self._fonts:
-            font = self._fonts[size, bold] = as_typed(QFont(["Arial", "Liberation Sans", "Helvetica", "Inter"]))
+            font = self._fonts[size, bold] = without_ligatures(
+                QFont(["Arial", "Liberation Sans", "Helvetica", "Inter"])
+            )
             font.setStyleHint(QFont.StyleHint.SansSerif)
             font.setPixelSize(round(size * _ENLARGED))
             font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
